@@ -1,0 +1,38 @@
+// Cases on disk: one JSON file each, readable in a diff. Every release opens every earlier format.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "splitcheck/properties/case.h"
+
+namespace splitcheck {
+
+struct SavedCase {
+  Case value;
+  std::string name;
+  std::string note;
+  std::filesystem::path path;  // Where it was loaded from. Not stored.
+};
+
+std::string FormatCase(const SavedCase& saved);
+Result<SavedCase> ParseCase(std::string_view json);
+
+// Each path is a case file, or a folder whose *.json files are loaded, at any depth, in name order.
+// An error's message names the file.
+Result<std::vector<SavedCase>> LoadCases(std::span<const std::filesystem::path> paths);
+
+// Writes `folder`/NAME.json whole or not at all, and returns its path. A different case that
+// already has the name is kept, and the new one gets a suffix.
+Result<std::filesystem::path> SaveCase(const SavedCase& saved, const std::filesystem::path& folder);
+
+// A short hash of the case, the same on every machine.
+std::string Fingerprint(const Case& value);
+
+// Replaces `path` whole or not at all, whatever happens to the process or the disk.
+Result<void> WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace splitcheck

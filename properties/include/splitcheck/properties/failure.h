@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "splitcheck/properties/case.h"
+#include "splitcheck/reader/range.h"
+
+namespace splitcheck {
+
+// A failure is of the first kind that fits.
+enum class FailureKind {
+  kCrash,
+  kHang,
+  kError,
+  kReordered,   // The same multiset.
+  kLost,        // A proper subsequence.
+  kDuplicated,  // Only extra copies.
+  kMerged,      // Neighbouring records came back as one.
+  kTorn,        // A record came back in pieces, or a piece of it came as well.
+  kAltered,
+};
+
+// What the records were compared with.
+enum class Oracle {
+  kUnsplit,  // The subject's own read of the whole file.
+  kModel,    // The model's records. The subject is wrong even unsplit.
+  kOffsets,  // The model's offsets. Records are shown as `offset:value`.
+  kHole,     // The same ranges of the same bytes without the hole.
+};
+
+// "lost", "unsplit" and so on.
+std::string_view Name(FailureKind kind);
+std::string_view Name(Oracle oracle);
+
+struct SplitRecords {
+  std::optional<Range> range;  // Unknown when the subject plans its own splits.
+  std::vector<std::string> records;
+};
+
+struct Failure {
+  // Its splitting is the one that failed, never EverySplit or EveryCut. Empty Cuts: it failed
+  // unsplit.
+  Case failing;
+  FailureKind kind = FailureKind::kAltered;
+  Oracle oracle = Oracle::kUnsplit;
+  std::string message;  // The subject's own words, for a crash, hang or error.
+  std::vector<std::string> expected;
+  std::vector<SplitRecords> actual;  // Without records for a crash, hang or error.
+  bool splits_hidden = false;
+};
+
+// Failures are distinct by kind, oracle and which options and features their cases use; errors
+// also by their message, with quoted data, paths and numbers left out.
+std::string Signature(const Failure& failure);
+
+}  // namespace splitcheck

@@ -1,0 +1,23 @@
+// Learns which legitimate dialect a subject speaks. A fault fits none, so it is not learned.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "splitcheck/properties/subject.h"
+
+namespace splitcheck {
+
+// Which split reads a record that starts exactly on a cut. Both are right.
+enum class Owner { kUnknown, kEarlier, kLater };
+
+struct ProbeResult {
+  Dialect dialect;
+  Owner owner = Owner::kUnknown;
+  std::optional<std::string> broken;  // Why the subject cannot be tested.
+};
+
+// What the subject declares is taken as it stands.
+ProbeResult Probe(Subject& subject);
+
+}  // namespace splitcheck

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <vector>
+
+#include "splitcheck/properties/checker.h"
+
+namespace splitcheck {
+
+// Offers `visit` the cases that are a step simpler than `value`, the boldest first, until it
+// returns true. Returns whether it did. Cuts and member ends move with the bytes that they mark.
+bool VisitSmallerCases(const Case& value, const std::function<bool(Case)>& visit);
+
+struct ShrinkLimits {
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  // If set, a smaller failure is taken only when this is true of it.
+  std::function<bool(const Failure&)> accept;
+};
+
+// The simplest failure found that breaks the same oracle in the same way.
+Failure Shrink(Checker& checker, Failure failure, const ShrinkLimits& limits = {});
+
+}  // namespace splitcheck
