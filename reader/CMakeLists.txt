@@ -1,0 +1,20 @@
+find_package(BZip2 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(Snappy REQUIRED)
+find_package(tl-expected REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+
+splitcheck_add_library(reader
+  errors.cc
+  framing/utf16.cc
+  input_files.cc
+  options.cc
+  range_tracker.cc
+  source.cc)
+target_link_libraries(splitcheck_reader
+  PUBLIC tl::expected
+  PRIVATE BZip2::BZip2 fmt::fmt hwy::hwy PkgConfig::isal PkgConfig::lz4 PkgConfig::zstd
+          Snappy::snappy Threads::Threads)

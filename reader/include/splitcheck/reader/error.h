@@ -38,4 +38,10 @@ inline tl::unexpected<Error> BadArgument(std::string message) {
   return Fail(ErrorCause::kBadArgument, 0, std::move(message));
 }
 
+// Passes the error of a failed result on, as that of a result of any type.
+template <typename T>
+tl::unexpected<Error> Forward(Result<T>& failed) {
+  return tl::unexpected(std::move(failed.error()));
+}
+
 }  // namespace splitcheck

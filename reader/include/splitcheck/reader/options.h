@@ -66,6 +66,11 @@ struct ReadOptions {
 // terminator; and, in UTF-16, a delimiter that is not UTF-8 or a special byte that is not ASCII.
 Result<void> Validate(const ReadOptions& options);
 
+// Whether several splits can share a file. Of the codecs only bzip2 can be entered in mid-file, and
+// not with quotes, a header, UTF-16, fixed-length records or line groups, which count from the
+// start.
+bool IsSplittable(const ReadOptions& options);
+
 // "none", "gzip", "deflate", "zstd", "snappy", "lz4", "bzip2".
 std::string_view Name(Codec codec);
 std::optional<Codec> CodecNamed(std::string_view name);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "splitcheck/reader/error.h"
@@ -46,5 +47,35 @@ Result<std::unique_ptr<ByteSource>> OpenFile(const std::filesystem::path& path);
 
 // A regular file, mapped. It is faster, but the process gets SIGBUS if the file shrinks.
 Result<std::unique_ptr<ByteSource>> MapFile(const std::filesystem::path& path);
+
+// Bytes that can be read only once and in order, such as a pipe's.
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+
+  // Copies the next bytes into `out`, which is not empty, and returns how many. Zero is the end.
+  virtual Result<std::size_t> Read(std::span<char> out) = 0;
+};
+
+// A file descriptor that the caller keeps open, such as standard input.
+class DescriptorStream final : public ByteStream {
+ public:
+  explicit DescriptorStream(int descriptor) : descriptor_(descriptor) {}
+
+  Result<std::size_t> Read(std::span<char> out) override;
+
+  // The next `count` bytes, or all that are left, which Read() will still deliver. The view lasts
+  // until the next call.
+  Result<std::string_view> Peek(std::size_t count);
+
+ private:
+  Result<std::size_t> ReadDescriptor(std::span<char> out);
+
+  int descriptor_;
+  std::uint64_t offset_ = 0;
+  bool ended_ = false;
+  std::string peeked_;
+  std::size_t delivered_ = 0;  // Of `peeked_`.
+};
 
 }  // namespace splitcheck

@@ -1,0 +1,26 @@
+// What a file's first bytes say about it. The readers never ask: this is for a program that wants
+// to refuse a mislabelled file, or to choose an encoding.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "splitcheck/reader/options.h"
+
+namespace splitcheck {
+
+// More of a file than this changes no answer. Gzip, zstd and bzip2 show in the first 16 bytes.
+inline constexpr std::size_t kSniffBytes = std::size_t{512} << 10;
+
+// The codec that a file starting with `head` is in, or kNone. Deflate, snappy and lz4 have no magic
+// that text could not have too, so they count only if `head` decodes. An empty snappy or lz4 file
+// gives kNone: to learn that a file is not in its stated codec, read it and look for kMislabelled.
+Codec SniffCodec(std::string_view head);
+
+// By the UTF-16 byte order mark of the decoded bytes; kBytes if there is none.
+Encoding SniffEncoding(std::string_view head);
+
+// The first `count` decoded bytes of a file that starts with `head`, or as many as it yields.
+std::string DecodeHead(std::string_view head, Codec codec, std::size_t count);
+
+}  // namespace splitcheck
