@@ -8,13 +8,31 @@ pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 splitcheck_add_library(reader
+  codec/bzip2.cc
+  codec/bzip2_block.cc
+  codec/hadoop_blocks.cc
+  codec/inflate.cc
+  codec/zstd.cc
+  decoded_file.cc
   errors.cc
+  framing/cutter.cc
+  framing/framing.cc
+  framing/kernels.cc
+  framing/safe_point.cc
   framing/utf16.cc
   input_files.cc
   options.cc
+  plan.cc
   range_tracker.cc
-  source.cc)
+  record_reader.cc
+  sniff.cc
+  source.cc
+  window.cc)
 target_link_libraries(splitcheck_reader
   PUBLIC tl::expected
   PRIVATE BZip2::BZip2 fmt::fmt hwy::hwy PkgConfig::isal PkgConfig::lz4 PkgConfig::zstd
           Snappy::snappy Threads::Threads)
+
+if(SPLITCHECK_TESTS)
+  add_subdirectory(examples)
+endif()

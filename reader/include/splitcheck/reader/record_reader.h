@@ -94,15 +94,17 @@ class RecordReader {
   template <typename Input>
   void Start(Input& input, const ReadOptions& options);
   Result<bool> FindFirstRecord(std::uint64_t header_lines);
-  Result<void> SkipHeader(std::uint64_t lines);
+  Result<bool> SkipHeader(std::uint64_t lines);
   Result<void> Enter(const Cursor& cursor);
-  Result<bool> ApproachRange(const std::optional<Cursor>& known);
+  Result<void> ApproachRange(const std::optional<Cursor>& known);
 
   bool NextChecked();
   Step Advance(bool keep);
   Result<Step> CutOwnedLine(bool keep);
   Result<internal::Line> CutRest(std::uint64_t offset);
+  bool Owns(const Cursor& cursor);
   void ClearBatch();
+  std::uint64_t AnchorOf(std::uint64_t start) const;
   Cursor Here() const;
   Record Separate(std::string_view line, std::uint64_t offset) const;
 

@@ -20,7 +20,7 @@ struct Place {
 // arbitrary origin far from 0.
 class BlockFeed : public Feed {
  public:
-  // Each moves the feed and returns its new position; see DecodedFile.
+  // Each moves the feed and returns its new position, or kNowhere; see DecodedFile.
   virtual Result<std::uint64_t> EnterRange(Range range) = 0;
   virtual Result<std::uint64_t> EnterOffset(std::uint64_t offset) = 0;
 
@@ -35,8 +35,11 @@ class DecodedFile : public Window {
   void Open(const ByteSource& source, const ReadOptions& options);
   void Open(ByteStream& stream, const ReadOptions& options);
 
-  // Goes to the first byte that belongs to `range`, which starts after 0, and returns its position,
-  // or kNowhere if there is none.
+  // Whether any byte belongs to a stored byte other than 0.
+  bool splittable() const { return !compressed_ || blocks_ != nullptr; }
+
+  // The position of the first byte that belongs to `range`, which starts after 0 in a splittable
+  // file. It is kNowhere, or past the file's end, if there is none.
   Result<std::uint64_t> EnterRange(Range range);
 
   // Goes to a Record::offset, and returns its position.
@@ -56,10 +59,9 @@ class DecodedFile : public Window {
   }
 
  private:
-  void Decode(Window stored, const ReadOptions& options, bool by_blocks);
+  void Decode(Window stored, const ReadOptions& options);
 
   BlockFeed* blocks_ = nullptr;  // The window's feed, if it is one.
-  std::uint64_t stored_size_ = 0;
   bool compressed_ = false;
 };
 

@@ -1,0 +1,54 @@
+// Any number of Zstandard frames.
+
+#include <zstd.h>
+
+#include <new>
+
+#include "reader/codec/codecs.h"
+#include "reader/codec/magic.h"
+#include "reader/codec/stored_input.h"
+
+namespace splitcheck::internal {
+namespace {
+
+class ZstdDecoder final : public Feed {
+ public:
+  explicit ZstdDecoder(Window stored)
+      : input_{std::move(stored), Codec::kZstd}, context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+    if (!context_) throw std::bad_alloc();
+  }
+
+  Result<std::size_t> Read(std::span<char> out) override {
+    while (true) {
+      auto bytes = input_.Peek(in_frame_ ? 1 : 4);
+      if (!bytes) return Forward(bytes);
+      if (!in_frame_) {
+        if (bytes->empty() && input_.position != 0) return 0;
+        if (!MayStartZstd(*bytes)) return NotAMember(Codec::kZstd, input_.position);
+      }
+      ZSTD_inBuffer from{bytes->data(), bytes->size(), 0};
+      ZSTD_outBuffer to{out.data(), out.size(), 0};
+      const std::size_t status = ZSTD_decompressStream(context_.get(), &to, &from);
+      if (ZSTD_isError(status) != 0) {
+        return Corrupt(Codec::kZstd, input_.position, ZSTD_getErrorName(status));
+      }
+      input_.position += from.pos;
+      in_frame_ = status != 0;
+      if (to.pos != 0) return to.pos;
+      if (in_frame_ && bytes->empty()) return Truncated(Codec::kZstd, input_.position);
+    }
+  }
+
+ private:
+  StoredInput input_;
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_;
+  bool in_frame_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Feed> MakeZstdDecoder(Window stored) {
+  return std::make_unique<ZstdDecoder>(std::move(stored));
+}
+
+}  // namespace splitcheck::internal
