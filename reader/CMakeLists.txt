@@ -35,4 +35,10 @@ target_link_libraries(splitcheck_reader
 
 if(SPLITCHECK_TESTS)
   add_subdirectory(examples)
+  find_package(nlohmann_json REQUIRED)
+  splitcheck_add_test(reader_test LABEL reader
+    SOURCES codec/codec_test.cc record_reader_test.cc recorded_test.cc resume_test.cc
+            source_test.cc test_support.cc
+    LIBRARIES splitcheck::reader BZip2::BZip2 nlohmann_json::nlohmann_json PkgConfig::isal
+              PkgConfig::lz4 PkgConfig::zstd Snappy::snappy)
 endif()

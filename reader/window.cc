@@ -69,7 +69,7 @@ void Window::Open(std::unique_ptr<Feed> feed, std::uint64_t read_size) {
   feed_ = std::move(feed);
   complete_ = false;
   const std::size_t chosen = std::min<std::uint64_t>(read_size, kLargestChosenRead);
-  read_size_ = chosen != 0 ? chosen : kFirstRead;
+  read_size_ = smallest_read_ = chosen != 0 ? chosen : kFirstRead;
   largest_read_ = chosen != 0 ? chosen : kLargestRead;
 }
 
@@ -115,6 +115,7 @@ Result<std::string_view> Window::Fetch(std::uint64_t position, std::uint64_t cou
 void Window::Restart(std::uint64_t position) {
   begin_ = end_ = position;
   complete_ = false;
+  read_size_ = smallest_read_;
 }
 
 }  // namespace splitcheck::internal

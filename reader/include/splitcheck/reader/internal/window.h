@@ -65,6 +65,7 @@ class Window {
   std::unique_ptr<char, Free> buffer_;
   std::size_t capacity_ = 0;
   std::size_t read_size_ = 0;
+  std::size_t smallest_read_ = 0;
   std::size_t largest_read_ = 0;
 };
 

@@ -1,0 +1,269 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <isa-l/crc.h>
+
+#include <random>
+
+#include "reader/test_support.h"
+#include "splitcheck/reader/sniff.h"
+
+namespace splitcheck::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::string Members(Codec codec, const Lines& texts) {
+  std::string file;
+  for (const std::string& text : texts) file += Compress(codec, text);
+  return file;
+}
+
+// Enough for several of bzip2's smallest blocks.
+Lines ManyLines() {
+  std::mt19937 random(1);
+  Lines lines(12000);
+  for (std::string& line : lines) line = Repeat(std::to_string(random()), random() % 5);
+  return lines;
+}
+
+std::string Join(const Lines& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line + "\n";
+  return text;
+}
+
+class EachCodec : public testing::TestWithParam<Codec> {
+ protected:
+  const Codec codec = GetParam();
+  const ReadOptions options{.codec = codec};
+  const bool has_checksum = codec != Codec::kSnappy && codec != Codec::kLz4;
+};
+
+INSTANTIATE_TEST_SUITE_P(, EachCodec, testing::ValuesIn(kCodecs.begin() + 1, kCodecs.end()),
+                         [](const auto& tested) { return std::string(Name(tested.param)); });
+
+TEST_P(EachCodec, LinesSpanMembersAndEmptyMembersChangeNothing) {
+  ExpectRecords(Members(codec, {"", "\xEF", "\xBB\xBFx\r", "", "\ny", "z\r"}), options,
+                {"x", "yz"});
+  ExpectRecords(Compress(codec, ""), options, {});
+}
+
+TEST_P(EachCodec, AFileOfNoBytesIsTruncatedIfTheCodecHasAHeader) {
+  has_checksum ? ExpectError("", options, ErrorCause::kTruncated) : ExpectRecords("", options, {});
+}
+
+TEST_P(EachCodec, PlainTextIsMislabelled) {
+  ExpectError("hello, world\n", options, ErrorCause::kMislabelled);
+}
+
+TEST_P(EachCodec, TrailingGarbageIsAnErrorAtItsOffset) {
+  const std::string file = Members(codec, {"a\n", "b\n"});
+  ExpectError(file + "some garbage", options, ErrorCause::kTrailingGarbage);
+  EXPECT_EQ(Read(file + "some garbage", {0, 999}, options).error->offset, file.size());
+  EXPECT_TRUE(Read(file + "\n", {0, 999}, options).error);
+}
+
+TEST_P(EachCodec, TruncationIsAnErrorExceptBetweenMembers) {
+  const std::string first = Compress(codec, "a\nb");
+  const std::string file = first + Compress(codec, "c\nd\n");
+  for (std::size_t size = 1; size < file.size(); ++size) {
+    SCOPED_TRACE(size);
+    if (size != first.size()) ExpectError(file.substr(0, size), options, ErrorCause::kTruncated);
+  }
+}
+
+TEST_P(EachCodec, AFlippedBitIsAnErrorOrChangesNoRecord) {
+  std::string file = Members(codec, {"a\nb", "c\n", "d\n"});
+  const MemorySource source(file);
+  for (std::size_t bit = 0; bit < 8 * file.size(); ++bit) {
+    const auto flip = [&] { file[bit / 8] = static_cast<char>(file[bit / 8] ^ 1 << bit % 8); };
+    flip();
+    const bool fails_whole = ReadAll(source, options).error.has_value();
+    for (const std::uint64_t split_size : {1, 7, 40, 999}) {
+      const Outcome outcome = ReadAll(source, options, split_size);
+      ASSERT_EQ(outcome.error.has_value(), fails_whole) << "bit " << bit << ", size " << split_size;
+      if (has_checksum && !outcome.error) {
+        ASSERT_THAT(outcome.values, ElementsAre("a", "bc", "d")) << "bit " << bit;
+      }
+    }
+    flip();
+  }
+}
+
+TEST_P(EachCodec, AFailedReadIsReportedWhicheverItIs) {
+  const std::string file = Members(codec, {"a|", "|||b", "||c"});
+  const ReadOptions overlapping{.codec = codec, .delimiter = "||", .buffer_size = 8};
+  for (const Hints hints : {Hints::kKeep, Hints::kDrop}) {
+    for (std::uint64_t failing = 0;; ++failing) {
+      TestSource source(file);
+      source.failing_read = failing;
+      const Outcome outcome = ReadAll(source, overlapping, 30, hints);
+      if (source.reads <= failing) {
+        EXPECT_THAT(outcome.values, ElementsAre("a", "", "b", "c"));
+        break;
+      }
+      ASSERT_EQ(outcome.cause(), ErrorCause::kIo) << "read " << failing;
+    }
+  }
+}
+
+TEST_P(EachCodec, ALargeFileSurvivesShortReadsAndBeingAStream) {
+  const Lines lines = ManyLines();
+  const std::string file = Repeat(Compress(codec, Join(lines)), 2);
+  TestSource source(file);
+  source.longest_read = 777;
+  const Outcome split = ReadAll(source, options, 9000);
+  ASSERT_FALSE(split.error) << split.error->message;
+  EXPECT_TRUE(Join(split.values) == Repeat(Join(lines), 2));
+
+  struct Stream : ByteStream {
+    Result<std::size_t> Read(std::span<char> out) override {
+      const std::size_t count = rest.copy(out.data(), std::min<std::size_t>(out.size(), 5));
+      rest.remove_prefix(count);
+      return count;
+    }
+    std::string_view rest;
+  } stream;
+  stream.rest = file;
+  RecordReader reader(stream, options);
+  Outcome streamed;
+  streamed.Drain(reader);
+  EXPECT_TRUE(!streamed.error && streamed.values == split.values &&
+              streamed.offsets == split.offsets);
+}
+
+TEST_P(EachCodec, ABombStopsAtTheRecordLimit) {
+  const std::string file = Repeat(Compress(codec, std::string(1 << 20, 'x')), 1000);
+  const TestSource source(file);
+  const Outcome outcome = ReadAll(source, {.codec = codec, .max_record_bytes = 3 << 20});
+  EXPECT_EQ(outcome.cause(), ErrorCause::kRecordTooLong);
+  EXPECT_LT(source.bytes_read, file.size() / 10);
+}
+
+TEST_P(EachCodec, IsToldFromItsFirstBytes) {
+  EXPECT_EQ(SniffCodec(Compress(codec, Repeat("some text\n", 9))), codec);
+  EXPECT_EQ(SniffCodec(Repeat(Compress(codec, Join(ManyLines())), 12)), codec);
+  EXPECT_EQ(DecodeHead(Compress(codec, "\xFF\xFEx"), codec, 2), "\xFF\xFE");
+  EXPECT_EQ(CodecOfFileName("d/x" + std::string(Suffix(codec))), codec);
+  EXPECT_EQ(CodecNamed(Name(codec)), codec);
+}
+
+TEST(Sniff, TakesNoTextForACodec) {
+  for (const std::string& start :
+       {""s, "BZh"s, "BZh9"s, "BZh91AY&SY"s, "x^"s, "x^2"s, "x\x01"s, "HK"s, "\0a\0b\0c\0d"s}) {
+    for (const char* rest : {"", " + y^2 = z^2\n", "s", "cccc\n"}) {
+      EXPECT_EQ(SniffCodec(start + rest), Codec::kNone) << start << rest;
+      EXPECT_EQ(SniffCodec(start + Repeat(rest, 2000)), Codec::kNone) << start << rest;
+    }
+  }
+}
+
+TEST(Sniff, FindsUtf16ByItsByteOrderMark) {
+  EXPECT_EQ(SniffEncoding("\xFF\xFE"), Encoding::kUtf16Le);
+  EXPECT_EQ(SniffEncoding("\xFE\xFF"), Encoding::kUtf16Be);
+  EXPECT_EQ(SniffEncoding("\xEF\xBB\xBF"), Encoding::kBytes);
+}
+
+TEST(Names, SuffixesIgnoreCaseAndNeedAStem) {
+  EXPECT_EQ(CodecOfFileName("LOG.Gz"), Codec::kGzip);
+  for (const char* name : {".gz", "d/.gz", "x.gzip", "x.tgz", "x.gz/y"}) {
+    EXPECT_EQ(CodecOfFileName(name), Codec::kNone) << name;
+  }
+}
+
+TEST(Gzip, TheSplitAtZeroReadsItAll) {
+  const std::string file = Compress(Codec::kGzip, "a\nb\n");
+  EXPECT_THAT(Read(file, {0, 1}, {.codec = Codec::kGzip}).values, ElementsAre("a", "b"));
+  EXPECT_THAT(Read(file, {1, 99}, {.codec = Codec::kGzip}).values, IsEmpty());
+}
+
+TEST(Gzip, MayBePaddedWithZerosAndNothingElse) {
+  const std::string padded = Compress(Codec::kGzip, "a\n") + std::string(9, '\0');
+  ExpectRecords(padded, {.codec = Codec::kGzip}, {"a"});
+  ExpectError(padded + padded, {.codec = Codec::kGzip}, ErrorCause::kTrailingGarbage);
+}
+
+TEST(Gzip, HeaderMayHaveEveryOptionalField) {
+  std::string header = "\x1F\x8B\x08\x1E\0\0\0\0\0\x03\x02\0exname\0comment\0"s;
+  const std::uint32_t crc =
+      crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(header.data()), header.size());
+  const std::string rest = std::string{static_cast<char>(crc), static_cast<char>(crc >> 8)} +
+                           Compress(Codec::kGzip, "a\n").substr(10);
+  ExpectRecords(header + rest, {.codec = Codec::kGzip}, {"a"});
+  header[14] = 'N';
+  ExpectError(header + rest, {.codec = Codec::kGzip}, ErrorCause::kCorrupt);
+}
+
+TEST(Zstd, SkippableFramesAreSkipped) {
+  const std::string skippable = "\x5A\x2A\x4D\x18\x02\0\0\0xx"s;
+  ExpectRecords(skippable + Compress(Codec::kZstd, "a\n") + skippable, {.codec = Codec::kZstd},
+                {"a"});
+}
+
+TEST(Bzip2, ARecordGoesWithTheBlockThatHoldsItsAnchor) {
+  const ReadOptions options{.codec = Codec::kBzip2};
+  const std::uint64_t marker = Compress(Codec::kBzip2, "a\r").size() + 4;
+  const std::string lone_cr = Members(Codec::kBzip2, {"a\r", "b"});
+  EXPECT_THAT(Read(lone_cr, {0, marker}, options).values, ElementsAre("a", "b"));
+  const std::string crlf = Members(Codec::kBzip2, {"a\r", "\nb"});
+  EXPECT_THAT(Read(crlf, {0, marker}, options).values, ElementsAre("a"));
+  EXPECT_THAT(Read(crlf, {marker, 1}, options).values, ElementsAre("b"));
+}
+
+TEST(Bzip2, LooksBackOverBlocks) {
+  ExpectRecords(Members(Codec::kBzip2, {"", "|", "|", "", "|", "||a"}),
+                {.codec = Codec::kBzip2, .delimiter = "||"}, {"", "", "|a"});
+  ExpectRecords(Members(Codec::kBzip2, {"a^", "^", "^\r", "\nb\nc"}),
+                {.codec = Codec::kBzip2, .escape = '^'}, {"a^^^\r\nb", "c"});
+}
+
+// The table of the byte values that this line uses spells a block marker.
+TEST(Bzip2, DataThatImitatesAMarkerIsData) {
+  const std::string line = "BCGIOQSTWZ]^acfgiklo";
+  ExpectRecords(Members(Codec::kBzip2, {line + "\n", line + "\n"}), {.codec = Codec::kBzip2},
+                {line, line});
+  ExpectRecords(Members(Codec::kBzip2, {line + "\n", "B\n"}),
+                {.codec = Codec::kBzip2, .delimiter = "\nB\n"}, {line});
+}
+
+TEST(Bzip2, TheOwnerOfADamagedBlockReportsIt) {
+  std::string file = Members(Codec::kBzip2, {"a\n", "b\n", "c\n"});
+  const std::uint64_t marker = Compress(Codec::kBzip2, "a\n").size() + 4;
+  file[marker + 6] ^= 1;
+  EXPECT_EQ(Read(file, {marker, 99}, {.codec = Codec::kBzip2}).cause(), ErrorCause::kCorrupt);
+}
+
+TEST(Bzip2, StateFromTheStartMakesOneSplitWithTrueOffsets) {
+  const std::string file = Members(Codec::kBzip2, {"h\na", "\nb\n"});
+  const ReadOptions options{.codec = Codec::kBzip2, .skip_header = 1};
+  EXPECT_EQ(PlanSplits(MemorySource(file), options, 1).value().size(), 1);
+  EXPECT_THAT(Read(file, {0, 1}, options).offsets, ElementsAre(2, 4));
+}
+
+TEST(Tools, WhatTheyWriteReadsBack) {
+  const TempDirectory directory;
+  const Lines lines = ManyLines();
+  const std::string text = directory.Write("text", Join(lines));
+  for (const auto& [tool, codec] : std::vector<std::pair<std::string, Codec>>{
+           {"gzip", Codec::kGzip},
+           {"pigz -i -b 32", Codec::kGzip},
+           {"pigz -z", Codec::kDeflate},
+           {"bgzip", Codec::kGzip},
+           {"zstd", Codec::kZstd},
+           {"pzstd -q", Codec::kZstd},
+           {"bzip2 -1", Codec::kBzip2},
+           {"lbzip2 -1", Codec::kBzip2},
+           {"pbzip2 -1 -b1", Codec::kBzip2},
+       }) {
+    SCOPED_TRACE(tool);
+    ASSERT_EQ(setenv("TEXT", text.c_str(), 1), 0);
+    ASSERT_EQ(std::system((tool + R"( -c "$TEXT" > "$TEXT.out")").c_str()), 0);
+    const Outcome outcome = ReadAll(*OpenFile(text + ".out").value(), {.codec = codec}, 5000);
+    EXPECT_TRUE(!outcome.error && outcome.values == lines);
+  }
+}
+
+}  // namespace
+}  // namespace splitcheck::test
