@@ -50,14 +50,21 @@ class Checker {
   // The same verdicts, from one batch of requests.
   std::vector<Verdict> CheckAll(std::span<const Case> values);
 
+  // See Subject::SetImpatient.
+  void SetImpatient(bool impatient);
+  bool impatient() const { return impatient_; }
+
   Subject& subject() const { return subject_; }
   const Dialect& dialect() const { return dialect_; }
 
  private:
   struct Scratch;
 
+  void PinDown(Verdict& verdict);
+
   Subject& subject_;
   Dialect dialect_;
+  bool impatient_ = false;
   std::unique_ptr<Scratch> scratch_;
 };
 

@@ -52,8 +52,10 @@ struct Failure {
   bool splits_hidden = false;
 };
 
-// Failures are distinct by kind, oracle and which options and features their cases use; errors
-// also by their message, with quoted data, paths and numbers left out.
+// The kind, the oracle and, for an error, its message without quoted data, paths and numbers.
+std::string Symptom(const Failure& failure);
+
+// What makes failures distinct: the symptom, and which options, codec and handoff the case uses.
 std::string Signature(const Failure& failure);
 
 }  // namespace splitcheck

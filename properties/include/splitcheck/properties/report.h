@@ -56,11 +56,14 @@ struct Report {
   std::vector<KnownMatches> known;  // One for each rule, also those that never matched.
   std::optional<std::string> broken;
   bool interrupted = false;
+  bool replayed = false;  // The cases were given, so one that is not split still counts as a test.
 
   RunVerdict verdict() const {
     if (broken) return RunVerdict::kBroken;
     if (!findings.empty()) return RunVerdict::kFail;
-    return split_cases == 0 ? RunVerdict::kUntested : RunVerdict::kPass;
+    std::uint64_t answered = cases;
+    for (const auto& [reason, count] : refusals) answered -= count;
+    return (replayed ? answered : split_cases) == 0 ? RunVerdict::kUntested : RunVerdict::kPass;
   }
 };
 

@@ -16,6 +16,8 @@ struct ShrinkLimits {
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   // If set, a smaller failure is taken only when this is true of it.
   std::function<bool(const Failure&)> accept;
+  // If set, shrinking ends as soon as this is true of the failure.
+  std::function<bool(const Failure&)> enough;
 };
 
 // The simplest failure found that breaks the same oracle in the same way.
