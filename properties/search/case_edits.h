@@ -1,0 +1,26 @@
+// Changes to a case's content that keep its cuts and other marks on the bytes that they marked.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "splitcheck/properties/case.h"
+
+namespace splitcheck {
+
+struct Edit {
+  std::size_t start = 0;
+  std::size_t length = 0;
+  std::string_view replacement;
+};
+
+// `edits` are in order and do not overlap.
+Case Edited(const Case& value, std::span<const Edit> edits);
+
+Case Without(const Case& value, std::size_t start, std::size_t length);
+
+// Replaces every occurrence of `from`, which is not empty.
+Case Substituted(const Case& value, std::string_view from, std::string_view to);
+
+}  // namespace splitcheck

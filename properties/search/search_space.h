@@ -1,0 +1,27 @@
+// Which options the generators may vary, and the values that they give them.
+#pragma once
+
+#include <vector>
+
+#include "properties/search/random.h"
+#include "splitcheck/properties/subject.h"
+
+namespace splitcheck {
+
+struct SearchSpace {
+  Capabilities capabilities;
+  Dialect dialect;
+  std::vector<Option> pinned;
+  ReadOptions pinned_values;  // The others are at their defaults.
+
+  bool Varies(Option option) const;
+};
+
+// Valid options, most of them at their defaults so that faults in one do not hide the others'.
+ReadOptions RandomOptions(const SearchSpace& space, Random& random);
+
+// The pinned options alone, then with each small value of one other option, then some mixtures.
+// The list is the same for every seed.
+std::vector<ReadOptions> SmallOptions(const SearchSpace& space);
+
+}  // namespace splitcheck

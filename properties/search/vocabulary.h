@@ -1,0 +1,64 @@
+// The pieces that generated files are made of.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "properties/search/random.h"
+#include "splitcheck/properties/dialect.h"
+#include "splitcheck/reader/options.h"
+
+namespace splitcheck {
+
+inline constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
+
+// Pieces are UTF-8, whatever the file's encoding: Encoded converts them.
+class Vocabulary {
+ public:
+  Vocabulary(const ReadOptions& options, const Dialect& dialect);
+
+  // Letters that mean nothing under these options.
+  const std::string& letters() const { return letters_; }
+
+  // What ends a record, the longest first.
+  const std::vector<std::string>& terminators() const { return terminators_; }
+
+  // Some of them, as one file may mix them.
+  std::vector<std::string> SomeTerminators(Random& random) const;
+
+  // Data that looks like syntax under these options: parts of the delimiter, line ends that are
+  // not terminators, escaped terminators, the separator.
+  const std::vector<std::string>& near_misses() const { return near_misses_; }
+
+  // Data that is valid here, though some other system takes it for a line end, a blank, a comment,
+  // a missing value or the end of the file; then every single byte that is valid.
+  std::span<const std::string> oddities() const { return *oddities_; }
+  const std::string& RandomOddity(Random& random) const;
+
+  // In quotes, with the quotes inside doubled. The quote option must be set.
+  std::string Quoted(std::string_view text) const;
+
+  // Whether `text` holds something that would open a quotation or end a field.
+  bool NeedsQuotes(std::string_view text) const;
+
+  std::string Encoded(std::string text) const;
+  std::size_t unit() const { return options_.encoding == Encoding::kBytes ? 1 : 2; }
+
+ private:
+  void AddNearMisses();
+
+  const ReadOptions& options_;
+  const Dialect& dialect_;
+  std::string letters_;
+  std::vector<std::string> terminators_;
+  std::vector<std::string> near_misses_;
+  const std::vector<std::string>* oddities_;
+};
+
+// Pads fixed-length content to a whole number of records.
+void FillLastRecord(const ReadOptions& options, std::string& content);
+
+}  // namespace splitcheck
