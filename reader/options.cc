@@ -22,7 +22,7 @@ constexpr std::array<CodecNames, kCodecs.size()> kCodecNames = {{{"none", ""},
                                                                  {"bzip2", ".bz2"}}};
 constexpr std::array<std::string_view, 3> kEncodingNames = {"bytes", "utf-16le", "utf-16be"};
 
-bool IsInTerminator(std::optional<char> byte, std::string_view delimiter) {
+inline bool IsInTerminator(std::optional<char> byte, std::string_view delimiter) {
   return byte && (delimiter.empty() ? "\r\n" : delimiter).find(*byte) != std::string_view::npos;
 }
 

@@ -175,6 +175,8 @@ std::uint64_t RecordReader::Skip(std::uint64_t lines) {
       const auto count = std::min<std::uint64_t>(cleared_ - cutter_.next(), lines - passed);
       cutter_.Drop(count);
       passed += count;
+    } else if (const std::uint64_t count = SkipUnseen(lines - passed); count != 0) {
+      passed += count;
     } else if (Advance(/*keep=*/false) != Step::kEnd) {
       ++passed;
     } else {
@@ -182,6 +184,15 @@ std::uint64_t RecordReader::Skip(std::uint64_t lines) {
     }
   }
   return passed;
+}
+
+// Passes at most `lines` lines by counting their ends, in a stretch too short to break a limit.
+std::uint64_t RecordReader::SkipUnseen(std::uint64_t lines) {
+  if (ended_ || tracker_ != nullptr || !cutter_.empty() || cutter_.start() == entry_) return 0;
+  cleared_ = 0;
+  const std::uint64_t size = std::min({lines, max_line_length_ - 1, max_record_bytes_});
+  return cutter_.DropPlainLines(
+      std::min(cutter_.start() + size, cutter_.file.PositionOf(split_.range.end())));
 }
 
 Result<std::uint64_t> RecordReader::Count() {
@@ -213,10 +224,10 @@ inline Result<RecordReader::Step> RecordReader::CutOwnedLine(bool keep) {
   const std::uint64_t start = cutter_.start();
   const std::uint64_t offset = split_.from->offset;
   std::size_t mark_size = 0;
-  if (const std::string_view mark = cutter_.framing.byte_order_mark; start == 0) {
+  if (const std::string_view mark = cutter_.framing.byte_order_mark; start == 0 && !mark.empty()) {
     auto head = cutter_.file.Fetch(0, mark.size());
     if (!head) return Forward(head);
-    if (head->starts_with(mark)) mark_size = mark.size();
+    if (head->starts_with(mark.front()) && head->starts_with(mark)) mark_size = mark.size();
   }
 
   auto found = Cutter::Found::kTerminator;

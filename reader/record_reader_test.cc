@@ -174,6 +174,33 @@ TEST(Kernels, AgreeWithScalarCodeWhereverTheBlocksFall) {
   }
 }
 
+TEST(Kernels, ReadAndCountLinesOfEverySpacingAndEnding) {
+  Lines lines;
+  std::string file;
+  for (const std::size_t spacing : {3, 100, 1500, 0}) {
+    for (const char* ending : {"\r", "\r\n", "\n"}) {
+      for (const std::size_t end = file.size() + 70000; file.size() < end;) {
+        file += lines.emplace_back(1 + spacing + lines.size() % 7, 'x') + ending;
+      }
+    }
+  }
+  const MemorySource source(file);
+  for (std::size_t kernel = 0; kernel < KernelNames().size(); ++kernel) {
+    SCOPED_TRACE(KernelNames()[kernel]);
+    const ScopedKernel scoped(kernel);
+    EXPECT_TRUE(ReadAll(source, {}, 99991).values == lines);
+    for (const ReadOptions& options :
+         {ReadOptions{}, {.buffer_size = 999}, {.max_line_length = 1505}}) {
+      const std::vector<Range> ranges = PlanRanges(file.size(), 299993).value();
+      for (const Range range : ranges) {
+        EXPECT_EQ(RecordReader(source, range, options).Count().value(),
+                  Read(file, range, options).values.size());
+      }
+    }
+  }
+  EXPECT_EQ(RecordReader(source, Range{0, 90000}, {.record_length = 9}).Count().value(), 10000);
+}
+
 TEST(Options, ThatContradictEachOtherAreRefused) {
   for (const ReadOptions& options : std::vector<ReadOptions>{
            {.delimiter = "x", .record_length = 1},

@@ -25,18 +25,18 @@ std::string MakeProse(std::mt19937_64& random) {
   return prose;
 }
 
-std::string WriterOf(Codec codec) {
-  return codec == Codec::kNone ? "cat" : std::string(Name(codec)) + " -c";
-}
-
 }  // namespace
 
 Input::Input(const Shape& shape, std::uint64_t size)
     : file_(std::tmpfile()), options_(shape.options) {
   if (file_ == nullptr) throw std::runtime_error("cannot make a temporary file");
   path_ = "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(fileno(file_));
-  std::FILE* const writer = popen((WriterOf(options_.codec) + " > " + path_).c_str(), "w");
-  if (writer == nullptr) throw std::runtime_error("cannot start a shell");
+  const bool plain = options_.codec == Codec::kNone;
+  const std::string command = std::string(Name(options_.codec)) + " -c > " + path_;
+  std::FILE* const writer = plain ? std::fopen(path_.c_str(), "w") : popen(command.c_str(), "w");
+  if (writer == nullptr) throw std::runtime_error("cannot open " + path_);
+  std::vector<char> buffer(shape.write_size);
+  std::setvbuf(writer, buffer.data(), _IOFBF, buffer.size());
 
   std::mt19937_64 random(1);
   static const std::string prose = MakeProse(random);
@@ -64,7 +64,9 @@ Input::Input(const Shape& shape, std::uint64_t size)
     *truth_.value_bytes += length * unit_size;
     *truth_.decoded_bytes += bytes.size();
   }
-  if (pclose(writer) != 0) throw std::runtime_error(WriterOf(options_.codec) + " failed");
+  if ((plain ? std::fclose(writer) : pclose(writer)) != 0) {
+    throw std::runtime_error("cannot write the " + std::string(Name(options_.codec)) + " input");
+  }
   fsync(fileno(file_));  // So that no write-back runs beside the timing.
 }
 

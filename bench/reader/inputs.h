@@ -21,6 +21,8 @@ struct Shape {
   std::string terminator = "\n";
   // With a quote, each record has a quoted field, and one in eight of those holds a line end.
   ReadOptions options;
+  // Linux may cache a file in pieces as large as its writes, and small ones are far slower to map.
+  std::size_t write_size = 4 << 20;
 };
 
 // A file in the page cache that has no name, so that nothing is left behind.

@@ -100,6 +100,7 @@ std::vector<Work> AllWork() {
   return {
       {"lines-12", {12}, lines},
       {"lines-100", {100}, lines},
+      {"small-writes-100", {.write_size = 4096}, lines},
       {"crlf-100", {100, "\r\n"}, lines},
       {"lines-2000", {2000}, lines},
       {"delimiter", {100, "</r>", {.delimiter = "</r>"}}, {mapped, copying}},

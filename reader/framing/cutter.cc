@@ -8,6 +8,8 @@ namespace {
 
 // A batch spans no more, so that its records are still in the cache when they are used.
 constexpr std::uint64_t kBatchSpan = 32 << 10;
+// Counting keeps no batch, so this bounds only the step back to the last line end.
+constexpr std::uint64_t kCountSpan = 256 << 10;
 
 // `position` is that of the scan's first byte.
 void ScanFixedLength(std::uint64_t length, std::uint64_t position, Scan& scan) {
@@ -19,32 +21,35 @@ void ScanFixedLength(std::uint64_t length, std::uint64_t position, Scan& scan) {
   scan.at = scan.until;
 }
 
-// PassToken() for plain lines, which is all that a tiny file's reader spends its time on.
+// PassToken() over all of a short stretch of plain lines, which is most of a tiny read's time. No
+// step waits for the one before or branches on a byte.
 void ScanLineEnds(Scan& scan) {
-  const std::size_t last = scan.size - 1;
-  std::size_t at = scan.at;
-  while (at < scan.until) {
-    const char byte = scan.bytes[at];
-    if (at == last && byte == '\r' && !scan.final) break;
-    const bool crlf = (byte == '\r') & (scan.bytes[std::min(at + 1, last)] == '\n');
-    scan.ends[scan.found] = 2 * at + crlf;
-    scan.found += (byte == '\r') | (byte == '\n');
-    at += 1 + crlf;
+  const char* const bytes = scan.bytes;
+  std::uint32_t* const ends = scan.ends;
+  std::size_t found = 0;
+  bool after_cr = false;
+  for (std::size_t at = 0; at < scan.size; ++at) {
+    const bool lf = bytes[at] == '\n';
+    const bool crlf = lf & after_cr;
+    after_cr = bytes[at] == '\r';
+    ends[found - crlf] = 2 * at - crlf;  // The LF of a CRLF rewrites the CR's entry.
+    found += (lf ^ crlf) | after_cr;
   }
-  scan.at = at;
+  const bool undecided = after_cr && !scan.final;
+  scan.found = found - undecided;
+  scan.at = scan.size - undecided;
 }
 
 void ScanTerminators(const Framing& framing, Scan& scan) {
-  if (scan.size >= kScanBlock + Lookahead(framing)) {
-    ScanBlocks(framing, scan);
-    if (!scan.unfinished() || scan.found != 0) return;
-  }
-  if (framing.delimiter.empty() && framing.unit_size == 1 && framing.quote == Framing::kNoUnit &&
-      framing.escape == Framing::kNoUnit) {
-    return ScanLineEnds(scan);
-  }
+  if (scan.size >= kScanBlock + Lookahead(framing)) return ScanBlocks(framing, scan);
+  if (framing.plain_lines()) return ScanLineEnds(scan);
   while (scan.unfinished() && PassToken(framing, scan)) {
   }
+}
+
+Spacing SpacingOf(const Scan& scan) {
+  if (scan.at < 40 * scan.found) return Spacing::kDense;
+  return scan.at > 700 * scan.found ? Spacing::kSparse : Spacing::kUsual;
 }
 
 }  // namespace
@@ -63,6 +68,7 @@ Result<Cutter::Found> Cutter::Search(const Bounds& bounds) {
                 .final = file.complete(),
                 .until = std::min(size, span),
                 .wanted = before_limit == 0 ? 1 : kBatchSize,
+                .spacing = spacing_,
                 .ends = ends_,
                 .quoted = quoted_};
       if (framing.record_length != 0) {
@@ -73,6 +79,7 @@ Result<Cutter::Found> Cutter::Search(const Bounds& bounds) {
       base_ = searched_;
       searched_ += scan.at;
       quoted_ = scan.quoted;
+      if (scan.at >= kScanBlock) spacing_ = SpacingOf(scan);
       next_ = 0;
       count_ = scan.found;
       if (count_ != 0) return Found::kTerminator;
@@ -82,6 +89,21 @@ Result<Cutter::Found> Cutter::Search(const Bounds& bounds) {
     if (file.complete()) return Found::kEndOfFile;
     SPLITCHECK_TRY(file.Extend(searched_ - start_ <= bounds.keep ? start_ : searched_));
   }
+}
+
+std::uint64_t Cutter::DropPlainLines(std::uint64_t limit) {
+  limit = std::min({limit, file.end() - 1, searched_ + kCountSpan});
+  if (!framing.plain_lines() || spacing_ == Spacing::kSparse || limit < searched_ + kScanBlock) {
+    return 0;
+  }
+  const char* const bytes = file.At(searched_);
+  std::size_t size = (limit - searched_) / kScanBlock * kScanBlock;
+  const std::size_t lines = CountLineEnds(bytes, size);
+  if (lines == 0) return 0;
+  if (bytes[size - 1] == '\r' && bytes[size] == '\n') --size;
+  while (bytes[size - 1] != '\n' && bytes[size - 1] != '\r') --size;
+  MoveTo(searched_ + size);
+  return lines;
 }
 
 }  // namespace splitcheck::internal

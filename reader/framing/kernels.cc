@@ -48,29 +48,47 @@ HWY_INLINE Mask Match(const char* block, Framing::Unit unit) {
 
 // Each bit becomes the parity of the bits up to and including it.
 HWY_INLINE Mask RunningParity(Mask mask) {
-#pragma GCC unroll 6
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  const hn::Full128<Mask> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, mask), hn::Set(tag, ~Mask{0})));
+#else
   for (int shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
   return mask;
+#endif
 }
 
-// Writes entries for the next kCount bits of `starts`, whether or not it has that many.
-template <int kCount>
-HWY_INLINE void EmitSome(Mask& starts, Mask crlf, std::uint32_t base, std::uint32_t* out) {
+// Any number for an empty mask. Given std::countr_zero(), g++ branches on that.
+HWY_INLINE std::uint32_t LowestBit(Mask mask) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2 && !defined(HWY_DISABLE_BMI2_FMA)
+  return _tzcnt_u64(mask);
+#else
+  return hwy::Num0BitsBelowLS1Bit_Nonzero64(mask | Mask{1} << 63);
+#endif
+}
+
+// Writing more entries than a block has is cheaper than mispredicting how many that is.
+template <int kAtOnce>
+HWY_INLINE void EmitInGroups(Mask starts, Mask crlf, std::uint32_t base, std::uint32_t* out) {
+  do {
 #pragma GCC unroll 8
-  for (int i = 0; i < kCount; ++i) {
-    const int bit = std::countr_zero(starts);
-    out[i] = base + 2 * bit + (crlf >> (bit & 63) & 1);
-    starts &= starts - 1;
-  }
+    for (int i = 0; i < kAtOnce; ++i) {
+      const std::uint32_t bit = LowestBit(starts);
+      *out++ = base + 2 * bit + (crlf >> (bit & 63) & 1);
+      starts &= starts - 1;
+    }
+  } while (HWY_UNLIKELY(starts != 0));
 }
 
-// Writing too many entries is cheaper than mispredicting how many there are.
-HWY_INLINE std::size_t Emit(Mask starts, Mask crlf, std::size_t at, std::uint32_t* out) {
-  const std::size_t count = hwy::PopCount(starts);
-  const auto base = static_cast<std::uint32_t>(2 * at);
-  EmitSome<2>(starts, crlf, base, out);
-  for (out += 2; starts != 0; out += 6) EmitSome<6>(starts, crlf, base, out);
-  return count;
+// `base` is the entry that bit 0 would get. Returns how many entries count.
+HWY_INLINE std::size_t Emit(bool dense, Mask starts, Mask crlf, std::uint32_t base,
+                            std::uint32_t* out) {
+  dense ? EmitInGroups<8>(starts, crlf, base, out) : EmitInGroups<2>(starts, crlf, base, out);
+  return hwy::PopCount(starts);
+}
+
+// Where blocks stop having enough bytes after them, or being wanted.
+HWY_INLINE std::size_t BlocksEnd(const Framing& framing, const Scan& scan) {
+  return std::min(scan.until, scan.size - Lookahead(framing) - kScanBlock + 1);
 }
 
 // Where the last terminator that was found ends.
@@ -78,6 +96,33 @@ HWY_INLINE std::size_t LastEnd(const Framing& framing, const std::uint32_t* ends
                                std::size_t found) {
   if (found == 0) return 0;
   return (ends[found - 1] >> 1) + (framing.terminator_size << (ends[found - 1] & 1));
+}
+
+// The commonest case: plain lines that all end in LF, or all in CRLF. Stops at any other block.
+template <bool kCrlf, Spacing kSpacing>
+HWY_NOINLINE void ScanUniformLines(const Framing& framing, Scan& scan) {
+  const char* const bytes = scan.bytes;
+  const std::size_t until = BlocksEnd(framing, scan);
+  std::uint32_t* out = scan.ends + scan.found;
+  const std::uint32_t* const full = scan.ends + scan.wanted;
+  std::size_t at = scan.at;
+  if (kCrlf && bytes[at] == '\n') return;
+  for (; at < until && out < full; at += kScanBlock) {
+    hwy::Prefetch(bytes + at + kPrefetchDistance);
+    const Mask cr = MatchByte(bytes + at, '\r');
+    const Mask lf = MatchByte(bytes + at + kCrlf, '\n');
+    if (kSpacing == Spacing::kSparse && HWY_LIKELY((cr | lf) == 0)) continue;
+    if (HWY_UNLIKELY(cr != (kCrlf ? lf : 0))) break;
+    out += Emit(kSpacing == Spacing::kDense, lf, 0, 2 * at + kCrlf, out);
+  }
+  scan.found = out - scan.ends;
+  scan.at = std::max(at, LastEnd(framing, scan.ends, scan.found));
+}
+
+template <Spacing kSpacing>
+void ScanUniformLines(const Framing& framing, Scan& scan) {
+  ScanUniformLines<false, kSpacing>(framing, scan);
+  ScanUniformLines<true, kSpacing>(framing, scan);
 }
 
 // The general way: each place where a token may start is looked at in turn.
@@ -93,24 +138,28 @@ HWY_NOINLINE void PassTokens(const Framing& framing, Scan& scan, Mask candidates
   scan.at = std::max(scan.at, block + kScanBlock);
 }
 
-// Keeps those of a block's `candidates` that are whole, leftmost matches of the delimiter.
-HWY_INLINE Mask ConfirmDelimiters(std::string_view delimiter, const char* block, Mask candidates,
-                                  std::size_t free_from) {
-  Mask matches = 0;
-  for (; candidates != 0; candidates &= candidates - 1) {
-    const std::size_t at = std::countr_zero(candidates);
+// Of the entries [confirmed, found), whose first and last units match, keeps those that are whole,
+// leftmost matches of the delimiter. Returns the new number of entries.
+HWY_NOINLINE std::size_t Confirm(const Framing& framing, const Scan& scan, std::size_t confirmed,
+                                 std::size_t found) {
+  const std::string_view delimiter = framing.delimiter;
+  const char* const bytes = scan.bytes;
+  std::uint32_t* const ends = scan.ends;
+  std::size_t free_from = LastEnd(framing, ends, confirmed);
+  for (std::size_t i = confirmed; i < found; ++i) {
+    const std::size_t at = ends[i] >> 1;
     if (at < free_from) continue;
-    if (delimiter.size() > 2 && std::memcmp(block + at, delimiter.data(), delimiter.size()) != 0) {
-      continue;
-    }
-    matches |= Mask{1} << at;
+    std::size_t matched = 1;
+    while (matched + 1 < delimiter.size() && bytes[at + matched] == delimiter[matched]) ++matched;
+    if (matched + 1 < delimiter.size()) continue;
+    ends[confirmed++] = ends[i];
     free_from = at + delimiter.size();
   }
-  return matches;
+  return confirmed;
 }
 
-template <std::size_t kUnitSize, bool kLineEnds, bool kQuotesOrEscapes>
-void ScanBlocksOf(const Framing& framing, Scan& scan) {
+template <std::size_t kUnitSize, bool kLineEnds, bool kQuotes, bool kEscapes>
+HWY_NOINLINE void ScanBlocksOf(const Framing& framing, Scan& scan) {
   // Copies, since the compiler must assume that writing an entry changes the originals.
   const std::string_view delimiter = framing.delimiter;
   const std::size_t last_at = kLineEnds ? 0 : delimiter.size() - kUnitSize;
@@ -118,8 +167,9 @@ void ScanBlocksOf(const Framing& framing, Scan& scan) {
   const Framing::Unit last = kLineEnds ? framing.lf : framing.UnitAt(&delimiter[last_at]);
   const Framing::Unit quote = framing.quote;
   const Framing::Unit escape = framing.escape;
-  const bool confirm = framing.overlaps || delimiter.size() > 2 * kUnitSize;
-  const std::size_t until = std::min(scan.until, scan.size - Lookahead(framing) - kScanBlock + 1);
+  const bool confirm = !kLineEnds && (framing.overlaps || delimiter.size() > 2 * kUnitSize);
+  const std::size_t until = BlocksEnd(framing, scan);
+  const bool dense = scan.spacing == Spacing::kDense;
   const std::size_t wanted = scan.wanted;
   const char* const bytes = scan.bytes;
   std::uint32_t* const ends = scan.ends;
@@ -142,12 +192,11 @@ void ScanBlocksOf(const Framing& framing, Scan& scan) {
       starts &= Match<kUnitSize>(block + last_at, last);
     }
 
-    if constexpr (kQuotesOrEscapes) {
-      const Mask quotes = quote == Framing::kNoUnit ? 0 : Match<kUnitSize>(block, quote);
-      const Mask escapes = escape == Framing::kNoUnit ? 0 : Match<kUnitSize>(block, escape);
-      if (escapes != 0) {
+    const Mask quotes = kQuotes ? Match<kUnitSize>(block, quote) : 0;
+    if constexpr (kEscapes) {
+      if (const Mask escapes = Match<kUnitSize>(block, escape); escapes != 0) {
         scan.at = at;
-        scan.found = found;
+        scan.found = confirm ? Confirm(framing, scan, scan.found, found) : found;
         scan.quoted = quoted != 0;
         PassTokens(framing, scan, starts | quotes | escapes);
         at = scan.at;
@@ -156,33 +205,48 @@ void ScanBlocksOf(const Framing& framing, Scan& scan) {
         after_cr = 0;
         continue;
       }
+    }
+    if constexpr (kQuotes) {
       const Mask inside = RunningParity(quotes) ^ quoted;
       starts &= ~inside;
       quoted = Mask{0} - (inside >> 63);
     }
 
-    if (!kLineEnds && confirm && starts != 0) {
-      const std::size_t free_from = std::max(at, LastEnd(framing, ends, found)) - at;
-      starts = ConfirmDelimiters(delimiter, block, starts, free_from);
-    }
-    found += Emit(starts, crlf, at, ends + found);
+    found += Emit(dense, starts, crlf, 2 * at, ends + found);
     at += kScanBlock;
   }
-  scan.at = std::max(at, LastEnd(framing, ends, found));
-  scan.found = found;
+  scan.found = confirm ? Confirm(framing, scan, scan.found, found) : found;
+  scan.at = std::max(at, LastEnd(framing, ends, scan.found));
   scan.quoted = quoted != 0;
 }
 
 template <std::size_t kUnitSize, bool kLineEnds>
 void ScanBlocksOf(const Framing& framing, Scan& scan) {
-  if (framing.quote == Framing::kNoUnit && framing.escape == Framing::kNoUnit) {
-    ScanBlocksOf<kUnitSize, kLineEnds, false>(framing, scan);
-  } else {
-    ScanBlocksOf<kUnitSize, kLineEnds, true>(framing, scan);
-  }
+  constexpr void (*kLoops[2][2])(const Framing&, Scan&) = {
+      {ScanBlocksOf<kUnitSize, kLineEnds, false, false>,
+       ScanBlocksOf<kUnitSize, kLineEnds, false, true>},
+      {ScanBlocksOf<kUnitSize, kLineEnds, true, false>,
+       ScanBlocksOf<kUnitSize, kLineEnds, true, true>}};
+  kLoops[framing.quote != Framing::kNoUnit][framing.escape != Framing::kNoUnit](framing, scan);
 }
 
-void Kernel(const Framing& framing, Scan& scan) {
+std::size_t CountKernel(const char* bytes, std::size_t size) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < size; at += kScanBlock) {
+    hwy::Prefetch(bytes + at + kPrefetchDistance);
+    const Mask ends = MatchByte(bytes + at, '\n') |
+                      (MatchByte(bytes + at, '\r') & ~MatchByte(bytes + at + 1, '\n'));
+    count += hwy::PopCount(ends);
+  }
+  return count;
+}
+
+void ScanKernel(const Framing& framing, Scan& scan) {
+  if (framing.plain_lines()) {
+    if (scan.spacing == Spacing::kDense) ScanUniformLines<Spacing::kDense>(framing, scan);
+    if (scan.spacing == Spacing::kUsual) ScanUniformLines<Spacing::kUsual>(framing, scan);
+    if (scan.spacing == Spacing::kSparse) ScanUniformLines<Spacing::kSparse>(framing, scan);
+  }
   const bool line_ends = framing.delimiter.empty();
   if (framing.unit_size == 1) {
     line_ends ? ScanBlocksOf<1, true>(framing, scan) : ScanBlocksOf<1, false>(framing, scan);
@@ -200,23 +264,26 @@ namespace splitcheck {
 namespace internal {
 namespace {
 
-HWY_EXPORT(Kernel);
+HWY_EXPORT(ScanKernel);
+HWY_EXPORT(CountKernel);
 
 struct NamedKernel {
   std::string_view name;
   void (*scan)(const Framing&, Scan&);
+  std::size_t (*count)(const char*, std::size_t);
 };
 
 // Highway's own choice of target holds for a whole process, and tests want one for each thread.
 const std::vector<NamedKernel>& Kernels() {
   static const std::vector<NamedKernel> kernels = [] {
-    constexpr bool kOneTarget = std::size(HWY_DISPATCH_TABLE(Kernel)) == 1;
+    constexpr bool kOneTarget = std::size(HWY_DISPATCH_TABLE(ScanKernel)) == 1;
     std::vector<NamedKernel> list;
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::ChosenTarget chosen;
       chosen.Update(target);
-      list.push_back({hwy::TargetName(target),
-                      HWY_DISPATCH_TABLE(Kernel)[kOneTarget ? 0 : chosen.GetIndex()]});
+      const std::size_t index = kOneTarget ? 0 : chosen.GetIndex();
+      list.push_back({hwy::TargetName(target), HWY_DISPATCH_TABLE(ScanKernel)[index],
+                      HWY_DISPATCH_TABLE(CountKernel)[index]});
     }
     return list;
   }();
@@ -229,6 +296,10 @@ thread_local std::size_t chosen_kernel = 0;
 
 void ScanBlocks(const Framing& framing, Scan& scan) {
   Kernels()[chosen_kernel].scan(framing, scan);
+}
+
+std::size_t CountLineEnds(const char* bytes, std::size_t size) {
+  return Kernels()[chosen_kernel].count(bytes, size);
 }
 
 }  // namespace internal

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "splitcheck/reader/internal/framing.h"
+#include "splitcheck/reader/internal/cutter.h"
 
 namespace splitcheck::internal {
 
@@ -21,6 +21,7 @@ struct Scan {
   // up to a block's worth more, and write a further 8 entries that mean nothing.
   std::size_t until;
   std::size_t wanted;
+  Spacing spacing;
   std::uint32_t* ends;  // As Cutter::ends_.
 
   bool quoted;
@@ -84,5 +85,9 @@ inline bool PassToken(const Framing& framing, Scan& scan) {
 
 // Scans whole blocks with the chosen kernel, as long as Lookahead() bytes follow them.
 void ScanBlocks(const Framing& framing, Scan& scan);
+
+// How many of LF, CR and CRLF have their last byte among `size` bytes, which are whole blocks and
+// are followed by one more byte.
+std::size_t CountLineEnds(const char* bytes, std::size_t size);
 
 }  // namespace splitcheck::internal

@@ -99,6 +99,7 @@ class RecordReader {
   Result<void> ApproachRange(const std::optional<Cursor>& known);
 
   bool NextChecked();
+  std::uint64_t SkipUnseen(std::uint64_t lines);
   Step Advance(bool keep);
   Result<Step> CutOwnedLine(bool keep);
   Result<internal::Line> CutRest(std::uint64_t offset);

@@ -15,6 +15,9 @@ struct Line {
   std::uint64_t end;
 };
 
+// How far apart terminators have been. It chooses among loops that give the same result.
+enum class Spacing : std::uint8_t { kDense, kUsual, kSparse };
+
 // Cuts a decoded file into lines. It finds terminators a batch at a time, and knows nothing of who
 // owns a line.
 class Cutter {
@@ -43,6 +46,10 @@ class Cutter {
 
   // Searches for the end of the line at start(). The batch must be empty.
   Result<Found> Search(const Bounds& bounds);
+
+  // Drops, without finding each one, some lines that end before the position `limit`, and returns
+  // how many. It may drop none. The batch must be empty, and the window must not be.
+  std::uint64_t DropPlainLines(std::uint64_t limit);
 
   // The batch is the lines numbered [next(), count()).
   std::size_t next() const { return next_; }
@@ -85,6 +92,7 @@ class Cutter {
   std::size_t next_ = 0;
   std::size_t count_ = 0;
   bool quoted_ = false;
+  Spacing spacing_ = Spacing::kUsual;
   // Each terminator's distance from `base_`, doubled, plus one for CRLF.
   std::uint32_t ends_[kBatchSize + kOverrun];
 };

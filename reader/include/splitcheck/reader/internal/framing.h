@@ -27,6 +27,10 @@ struct Framing {
   // Whether a search that starts in mid-file must first step back to a safe point.
   bool looks_back() const { return overlaps || escape != kNoUnit; }
 
+  bool plain_lines() const {
+    return delimiter.empty() && terminator_size == 1 && quote == kNoUnit && escape == kNoUnit;
+  }
+
   std::string delimiter;  // In the file's encoding.
   std::string_view byte_order_mark;
   std::uint64_t record_length = 0;
