@@ -25,6 +25,7 @@ splitcheck_add_library(reader
   plan.cc
   range_tracker.cc
   record_reader.cc
+  record_reader_start.cc
   sniff.cc
   source.cc
   window.cc)

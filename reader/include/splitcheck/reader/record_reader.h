@@ -91,6 +91,15 @@ class RecordReader {
  private:
   enum class Step { kRecord, kDropped, kEnd };
 
+  // The stored byte that decides who owns the record at the position `start`.
+  std::uint64_t AnchorOf(std::uint64_t start) const {
+    if (start == entry_) return entry_anchor_;
+    return cutter_.file.Locate(start - cutter_.framing.anchor_distance).stored;
+  }
+  Cursor Here() const {
+    return {AnchorOf(cutter_.start()), cutter_.file.Locate(cutter_.start()).offset};
+  }
+
   template <typename Input>
   void Start(Input& input, const ReadOptions& options);
   Result<bool> FindFirstRecord(std::uint64_t header_lines);
@@ -105,8 +114,6 @@ class RecordReader {
   Result<internal::Line> CutRest(std::uint64_t offset);
   bool Owns(const Cursor& cursor);
   void ClearBatch();
-  std::uint64_t AnchorOf(std::uint64_t start) const;
-  Cursor Here() const;
   Record Separate(std::string_view line, std::uint64_t offset) const;
 
   Split split_;
