@@ -10,6 +10,8 @@ namespace splitcheck {
 
 // Printable ASCII only: \n, \r, \t, \\, and \xNN for any other byte that is not.
 std::string Escape(std::string_view bytes);
+// The same for a message, whose line feeds and backslashes stay as they are.
+std::string Printable(std::string_view message);
 // Takes C escapes. \x takes exactly two digits.
 Result<std::string> Unescape(std::string_view text);
 

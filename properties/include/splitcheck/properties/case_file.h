@@ -11,6 +11,9 @@
 
 namespace splitcheck {
 
+// A file that asks for more content is refused.
+inline constexpr std::uint64_t kLargestCase = std::uint64_t{512} << 20;
+
 struct SavedCase {
   Case value;
   std::string name;
@@ -19,7 +22,7 @@ struct SavedCase {
 };
 
 std::string FormatCase(const SavedCase& saved);
-Result<SavedCase> ParseCase(std::string_view json);
+Result<SavedCase> ParseCase(std::string_view text);
 
 // Each path is a case file, or a folder whose *.json files are loaded, at any depth, in name order.
 // An error's message names the file.
@@ -31,8 +34,5 @@ Result<std::filesystem::path> SaveCase(const SavedCase& saved, const std::filesy
 
 // A short hash of the case, the same on every machine.
 std::string Fingerprint(const Case& value);
-
-// Replaces `path` whole or not at all, whatever happens to the process or the disk.
-Result<void> WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace splitcheck

@@ -31,6 +31,12 @@ inline constexpr std::array kOptions = {
 std::string_view Name(Option option);
 std::optional<Option> OptionNamed(std::string_view name);
 
+enum class OptionType { kNumber, kBytes, kName };
+OptionType TypeOf(Option option);
+
+// The option's own bytes, or its number in decimal, or its name.
+std::string OptionBytes(const ReadOptions& options, Option option);
+
 // Whether it differs from its default.
 bool IsSet(const ReadOptions& options, Option option);
 

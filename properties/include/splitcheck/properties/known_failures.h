@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,7 +26,7 @@ class KnownFailures {
   // No rules.
   KnownFailures() = default;
 
-  static Result<KnownFailures> Parse(std::string_view json);
+  static Result<KnownFailures> Parse(std::string_view text);
   static Result<KnownFailures> Load(const std::filesystem::path& path);
 
   const std::vector<Rule>& rules() const { return rules_; }
@@ -35,10 +35,8 @@ class KnownFailures {
   std::optional<std::size_t> Match(const Failure& failure) const;
 
  private:
-  struct Conditions;
-
   std::vector<Rule> rules_;
-  std::vector<std::shared_ptr<const Conditions>> conditions_;
+  std::vector<std::vector<std::function<bool(const Failure&)>>> tests_;  // Of each rule.
 };
 
 }  // namespace splitcheck

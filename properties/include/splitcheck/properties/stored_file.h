@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,27 +23,56 @@ class StoredFile {
   // `value` must outlive this.
   explicit StoredFile(const Case& value);
   // A user's own file, which is never changed or removed.
-  static Result<std::unique_ptr<StoredFile>> Open(const std::filesystem::path& path);
+  static Result<std::unique_ptr<StoredFile>> Open(const std::filesystem::path& path,
+                                                  std::span<const std::uint64_t> read_sizes = {});
 
   StoredFile(const StoredFile&) = delete;
   StoredFile& operator=(const StoredFile&) = delete;
   ~StoredFile();
 
   // Counts the hole.
-  std::uint64_t size() const;
+  std::uint64_t size() const { return source_.size(); }
+
+  // About how many bytes a reader of the whole file goes through.
+  std::uint64_t decoded_size() const { return decoded_size_; }
+  void set_decoded_size(std::uint64_t size) { decoded_size_ = size; }
+
+  std::span<const std::uint64_t> read_sizes() const { return source_.read_sizes; }
 
   // The stored bytes, without the hole.
-  std::string_view bytes() const;
+  std::string_view bytes() const { return source_.bytes; }
 
   // The file for one split's reader, valid until the next call. It has the hole, and follows the
   // case's read sizes from their start; with neither, it has a View().
-  const ByteSource& NewSource() const;
+  const ByteSource& NewSource() const {
+    source_.reads = 0;
+    return source_;
+  }
 
   // The file on disk, under a name that no other case has had, with the codec's suffix. It is
   // written on first use and removed with this object.
   Result<std::filesystem::path> Path() const;
 
  private:
+  struct Source final : ByteSource {
+    std::uint64_t size() const override { return bytes.size() + hole.length; }
+    Result<std::size_t> ReadAt(std::uint64_t offset, std::span<char> out) const override;
+    std::optional<std::string_view> View() const override;
+
+    std::string_view bytes;
+    Hole hole;
+    std::span<const std::uint64_t> read_sizes;
+    mutable std::size_t reads = 0;
+  };
+
+  StoredFile() = default;
+
+  Codec codec_ = Codec::kNone;
+  std::uint64_t decoded_size_ = 0;
+  std::string encoded_;
+  std::unique_ptr<ByteSource> mapped_;
+  Source source_;
+  mutable std::optional<std::filesystem::path> path_;
 };
 
 }  // namespace splitcheck

@@ -1,0 +1,172 @@
+#include "properties/case/json.h"
+
+#include <algorithm>
+
+#include "properties/model/transcode.h"
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/case_options.h"
+#include "splitcheck/reader/sniff.h"
+
+namespace splitcheck {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+const Names kTerminators = {"strip", "keep", "lf"};
+const Names kBoms = {"strip", "keep"};
+const Names kEmptyLines = {"keep", "drop", "drop_blank", "null"};
+const Names kBytes = {"any", "utf8", "text"};
+
+std::string Shown(const Json& json) {
+  return json.is_structured() ? json.type_name() : FormatJson(json, -1).substr(0, 60);
+}
+
+template <typename Enum>
+Json NameOf(Enum value, Names names) {
+  return names.begin()[static_cast<std::size_t>(value)];
+}
+
+template <typename Enum>
+void ReadName(const Json& object, const char* key, Names names, std::optional<Enum>& value) {
+  if (object.contains(key)) value = static_cast<Enum>(IndexOfName(object[key], names));
+}
+
+template <typename Enum>
+Enum Named(const Json& json, Enum last) {
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (json == Name(static_cast<Enum>(i))) return static_cast<Enum>(i);
+  }
+  throw std::invalid_argument("unknown name " + Shown(json));
+}
+
+}  // namespace
+
+Result<void> ParseJson(std::string_view text, const std::function<void(const Json&)>& read) {
+  // The library copies and prints by recursion, so depth is bounded here.
+  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+    if (depth > 16) throw std::invalid_argument("it is nested too deeply");
+    return true;
+  };
+  try {
+    const std::string utf8 = Transcode(text, SniffEncoding(text), Encoding::kBytes).value_or("");
+    const Json json = Json::parse(utf8, limit_depth);
+    if (!json.is_object()) return BadArgument("it is not a JSON object");
+    read(json);
+    return {};
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    return BadArgument(std::string(message.substr(message.find("] ") + 2, 200)));
+  } catch (const std::invalid_argument& error) {
+    return BadArgument(error.what());
+  }
+}
+
+std::string FormatJson(const Json& json, int indent) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+}
+
+void RequireFormat(const Json& object, int newest) {
+  if (!object.contains("format")) throw std::invalid_argument("it has no \"format\" field");
+  const std::uint64_t format = CountFromJson(object["format"]);
+  if (format == 0 || format > static_cast<std::uint64_t>(newest)) {
+    throw std::invalid_argument("it is in format " + std::to_string(format) +
+                                ", and this release reads up to format " + std::to_string(newest));
+  }
+}
+
+void RequireOnlyKeys(const Json& object, Names keys) {
+  for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
+    if (std::ranges::count(keys, key) == 0)
+      throw std::invalid_argument("unknown field " + Shown(key));
+  }
+}
+
+std::uint64_t CountFromJson(const Json& json) {
+  if (!json.is_number_unsigned()) {
+    throw std::invalid_argument("expected a whole number of 0 or more, not " + Shown(json));
+  }
+  return json.get<std::uint64_t>();
+}
+
+const Json::array_t& ListFromJson(const Json& json) {
+  if (!json.is_array()) throw std::invalid_argument("expected a list, not " + Shown(json));
+  return json.get_ref<const Json::array_t&>();
+}
+
+std::size_t IndexOfName(const Json& json, Names names) {
+  std::string choices;
+  for (const std::string_view& name : names) {
+    if (json == name) return &name - names.begin();
+    choices.append(choices.empty() ? "" : ", ").append(name);
+  }
+  throw std::invalid_argument(Shown(json) + " is not one of " + choices);
+}
+
+Json OptionsToJson(const ReadOptions& options, BytesAs form) {
+  Json json = Json::object();
+  for (const Option option : kOptions) {
+    if (!IsSet(options, option)) continue;
+    const std::string bytes = OptionBytes(options, option);
+    Json& value = json[std::string(Name(option))];
+    if (TypeOf(option) == OptionType::kNumber) {
+      value = std::stoull(bytes);
+    } else {
+      const bool hex = form == BytesAs::kHex && TypeOf(option) == OptionType::kBytes;
+      value = hex ? ToHex(bytes) : Escape(bytes);
+    }
+  }
+  return json;
+}
+
+ReadOptions OptionsFromJson(const Json& json, BytesAs form) {
+  ReadOptions options;
+  for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
+    const std::optional<Option> option = OptionNamed(name);
+    if (!option) throw std::invalid_argument("unknown option " + Shown(name));
+    const OptionType type = TypeOf(*option);
+    std::string text = type == OptionType::kNumber ? std::to_string(CountFromJson(value))
+                                                   : value.get<std::string>();
+    if (form == BytesAs::kHex && type == OptionType::kBytes)
+      text = Escape(ValueOrThrow(FromHex(text)));
+    ValueOrThrow(ParseOption(*option, text, options));
+  }
+  return options;
+}
+
+Json DialectToJson(const Dialect& dialect) {
+  Json line_ends = Json::array();
+  if (dialect.line_ends.lf) line_ends.push_back("lf");
+  if (dialect.line_ends.crlf) line_ends.push_back("crlf");
+  if (dialect.line_ends.cr) line_ends.push_back("cr");
+  Json json = {{"line_ends", line_ends},
+               {"terminator", NameOf(dialect.terminator, kTerminators)},
+               {"bom", NameOf(dialect.bom, kBoms)},
+               {"empty_lines", NameOf(dialect.empty_lines, kEmptyLines)},
+               {"bytes", NameOf(dialect.bytes, kBytes)}};
+  if (!dialect.mixed_line_ends) json["mixed_line_ends"] = false;
+  if (dialect.rows) json["rows"] = true;
+  return json;
+}
+
+DeclaredDialect DialectFromJson(const Json& json) {
+  DeclaredDialect dialect{.mixed_line_ends = json.value("mixed_line_ends", true),
+                          .rows = json.value("rows", false)};
+  if (json.contains("line_ends")) {
+    std::array<bool, 3> named = {};
+    for (const Json& name : ListFromJson(json["line_ends"])) {
+      named.at(IndexOfName(name, {"lf", "crlf", "cr"})) = true;
+    }
+    if (json["line_ends"].empty()) throw std::invalid_argument("line_ends is empty");
+    dialect.line_ends = LineEnds{named[0], named[1], named[2]};
+  }
+  ReadName(json, "terminator", kTerminators, dialect.terminator);
+  ReadName(json, "bom", kBoms, dialect.bom);
+  ReadName(json, "empty_lines", kEmptyLines, dialect.empty_lines);
+  ReadName(json, "bytes", kBytes, dialect.bytes);
+  return dialect;
+}
+
+FailureKind KindFromJson(const Json& json) { return Named(json, FailureKind::kAltered); }
+
+Oracle OracleFromJson(const Json& json) { return Named(json, Oracle::kHole); }
+
+}  // namespace splitcheck

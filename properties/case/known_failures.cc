@@ -1,0 +1,136 @@
+#include "splitcheck/properties/known_failures.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "properties/case/json.h"
+#include "splitcheck/properties/case_options.h"
+#include "splitcheck/properties/files.h"
+
+namespace splitcheck {
+namespace {
+
+constexpr int kFormat = 1;
+
+using Test = std::function<bool(const Failure&)>;
+
+// Patterns match bytes, and `.` matches any.
+std::shared_ptr<const RE2> PatternFromJson(const Json& json) {
+  RE2::Options options(RE2::Latin1);
+  options.set_dot_nl(true);
+  options.set_log_errors(false);
+  auto pattern = std::make_shared<const RE2>(json.get<std::string>(), options);
+  if (!pattern->ok()) throw std::invalid_argument("bad pattern: " + pattern->error());
+  return pattern;
+}
+
+template <typename Enum>
+Test OneOfTest(const Json& json, Enum (*parse)(const Json&), Enum Failure::* member) {
+  std::vector<Enum> allowed;
+  for (const Json& name : json.is_array() ? json : Json::array({json}))
+    allowed.push_back(parse(name));
+  return [=](const Failure& failure) { return std::ranges::count(allowed, failure.*member) != 0; };
+}
+
+Test OptionTest(const std::string& name, const Json& wanted) {
+  const std::optional<Option> option = OptionNamed(name);
+  if (!option) throw std::invalid_argument("unknown option " + FormatJson(name));
+  if (wanted.is_boolean()) {
+    return [=, set = wanted.get<bool>()](const Failure& failure) {
+      return IsSet(failure.failing.options, *option) == set;
+    };
+  }
+  const ReadOptions values = OptionsFromJson({{name, wanted}}, BytesAs::kEscapes);
+  return [=](const Failure& failure) {
+    return OptionBytes(failure.failing.options, *option) == OptionBytes(values, *option);
+  };
+}
+
+// What a pattern over the content cannot say.
+Test TraitTest(const Json& name) {
+  const std::array<bool (*)(const Case&), 6> traits = {
+      [](const Case& value) {
+        const std::string& delimiter = value.options.delimiter;
+        return !delimiter.empty() && delimiter.find(delimiter[0], 1) != std::string::npos;
+      },
+      [](const Case& value) {
+        const auto& ends = value.layout.member_ends;
+        return !ends.empty() && ends[0] == 0;
+      },
+      [](const Case& value) { return value.layout != Layout{}; },
+      [](const Case& value) { return value.hole.has_value(); },
+      [](const Case& value) {
+        return value.handoff && value.handoff->kind == Handoff::Kind::kResume;
+      },
+      [](const Case& value) {
+        return value.handoff && value.handoff->kind != Handoff::Kind::kResume;
+      }};
+  const auto holds =
+      traits.at(IndexOfName(name, {"delimiter_first_byte_recurs", "empty_first_member",
+                                   "several_blocks", "hole", "resume", "dynamic_split"}));
+  return [=](const Failure& failure) { return holds(failure.failing); };
+}
+
+std::vector<Test> TestsFromJson(const Json& rule) {
+  RequireOnlyKeys(
+      rule, {"name", "reason", "link", "kind", "oracle", "options", "traits", "error", "content"});
+  std::vector<Test> tests;
+  if (rule.contains("kind")) tests.push_back(OneOfTest(rule["kind"], KindFromJson, &Failure::kind));
+  if (rule.contains("oracle")) {
+    tests.push_back(OneOfTest(rule["oracle"], OracleFromJson, &Failure::oracle));
+  }
+  if (rule.contains("options")) {
+    for (const auto& [name, wanted] : rule["options"].get_ref<const Json::object_t&>()) {
+      tests.push_back(OptionTest(name, wanted));
+    }
+  }
+  if (rule.contains("traits")) {
+    for (const Json& name : ListFromJson(rule["traits"])) tests.push_back(TraitTest(name));
+  }
+  if (rule.contains("error")) {
+    tests.emplace_back([pattern = PatternFromJson(rule["error"])](const Failure& failure) {
+      return failure.kind <= FailureKind::kError && RE2::PartialMatch(failure.message, *pattern);
+    });
+  }
+  if (rule.contains("content")) {
+    tests.emplace_back([pattern = PatternFromJson(rule["content"])](const Failure& failure) {
+      return RE2::PartialMatch(failure.failing.content, *pattern);
+    });
+  }
+  if (tests.empty())
+    throw std::invalid_argument("a rule with no condition would hide every failure");
+  return tests;
+}
+
+}  // namespace
+
+Result<KnownFailures> KnownFailures::Parse(std::string_view text) {
+  KnownFailures known;
+  const Result<void> parsed = ParseJson(text, [&](const Json& json) {
+    RequireFormat(json, kFormat);
+    RequireOnlyKeys(json, {"format", "rules"});
+    for (const Json& rule : ListFromJson(json.at("rules"))) {
+      known.tests_.push_back(TestsFromJson(rule));
+      known.rules_.push_back({rule.at("name").get<std::string>(),
+                              rule.at("reason").get<std::string>(), rule.value("link", "")});
+    }
+  });
+  if (!parsed) return BadArgument("not a known-failures file: " + parsed.error().message);
+  return known;
+}
+
+Result<KnownFailures> KnownFailures::Load(const std::filesystem::path& path) {
+  return ReadWholeFile(path).and_then([&](const std::string& text) {
+    return Parse(text).map_error([&](const Error& error) { return InFile(path, error); });
+  });
+}
+
+std::optional<std::size_t> KnownFailures::Match(const Failure& failure) const {
+  for (std::size_t i = 0; i < tests_.size(); ++i) {
+    if (std::ranges::all_of(tests_[i], [&](const Test& test) { return test(failure); })) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace splitcheck

@@ -1,0 +1,97 @@
+#include "splitcheck/properties/stored_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "splitcheck/properties/files.h"
+
+namespace splitcheck {
+namespace {
+
+bool WriteAt(int descriptor, std::string_view bytes, std::uint64_t offset) {
+  while (!bytes.empty()) {
+    const ssize_t count =
+        pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+    offset += count;
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<std::size_t> StoredFile::Source::ReadAt(std::uint64_t offset, std::span<char> out) const {
+  if (offset >= size()) return 0;
+  std::uint64_t count = std::min<std::uint64_t>(out.size(), size() - offset);
+  if (!read_sizes.empty()) count = std::min(count, read_sizes[reads++ % read_sizes.size()]);
+  for (std::span<char> rest = out.first(count); !rest.empty();) {
+    const std::uint64_t hole_end = hole.at + hole.length;
+    std::size_t step = 0;
+    if (offset < hole.at) {
+      step = bytes.substr(0, hole.at).copy(rest.data(), rest.size(), offset);
+    } else if (offset < hole_end) {
+      step = std::min<std::uint64_t>(rest.size(), hole_end - offset);
+      std::ranges::fill(rest.first(step), '\0');
+    } else {
+      step = bytes.copy(rest.data(), rest.size(), offset - hole.length);
+    }
+    offset += step;
+    rest = rest.subspan(step);
+  }
+  return count;
+}
+
+std::optional<std::string_view> StoredFile::Source::View() const {
+  return hole.length == 0 && read_sizes.empty() ? std::optional(bytes) : std::nullopt;
+}
+
+StoredFile::StoredFile(const Case& value)
+    : codec_(value.options.codec), decoded_size_(value.content.size()) {
+  if (codec_ != Codec::kNone) encoded_ = Encode(value.content, codec_, value.layout);
+  source_.bytes = codec_ == Codec::kNone ? value.content : encoded_;
+  source_.hole = value.hole.value_or(Hole{});
+  source_.read_sizes = value.read_sizes;
+}
+
+Result<std::unique_ptr<StoredFile>> StoredFile::Open(const std::filesystem::path& path,
+                                                     std::span<const std::uint64_t> read_sizes) {
+  Result<std::unique_ptr<ByteSource>> mapped = MapFile(path);
+  if (!mapped) return tl::unexpected(InFile(path, mapped.error()));
+  std::unique_ptr<StoredFile> file(new StoredFile());
+  file->source_.bytes = (*mapped)->View().value_or("");
+  file->source_.read_sizes = read_sizes;
+  file->decoded_size_ = file->size();
+  file->mapped_ = std::move(*mapped);
+  file->path_ = std::filesystem::absolute(path);
+  return file;
+}
+
+StoredFile::~StoredFile() {
+  if (path_ && !mapped_) unlink(path_->c_str());
+}
+
+Result<std::filesystem::path> StoredFile::Path() const {
+  if (path_) return *path_;
+  Result<std::filesystem::path> path =
+      ScratchPath(codec_ == Codec::kNone ? ".txt" : Suffix(codec_));
+  if (!path) return path;
+  const int descriptor = open(path->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (descriptor < 0) return SystemFailure(*path);
+  const Hole hole = source_.hole;
+  if (WriteAt(descriptor, bytes().substr(0, hole.at), 0) &&
+      WriteAt(descriptor, bytes().substr(hole.at), hole.at + hole.length) &&
+      (hole.length == 0 || ftruncate(descriptor, static_cast<off_t>(size())) == 0)) {
+    path_ = *path;
+  } else {
+    const std::filesystem::path partial = *path;
+    path = SystemFailure(partial);
+    unlink(partial.c_str());
+  }
+  close(descriptor);
+  return path;
+}
+
+}  // namespace splitcheck
