@@ -15,7 +15,8 @@ namespace splitcheck {
 struct ProcessLimits {
   // For one request, scaled up by the subject's measured speed.
   std::chrono::duration<double> timeout = std::chrono::seconds(5);
-  std::chrono::duration<double> start_timeout = std::chrono::seconds(60);
+  // For an adapter's first line.
+  std::chrono::duration<double> start_timeout = std::chrono::seconds(20);
 };
 
 // Starts `command` and reads its first line. An error quotes the offending line, and the end of

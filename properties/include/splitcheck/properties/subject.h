@@ -84,6 +84,11 @@ struct Reply {
 
   void EndSplit() { split_ends.push_back(records.size()); }
 
+  void End(Outcome how, std::string why) {
+    outcome = how;
+    message = std::move(why);
+  }
+
   // Keeps the memory.
   void Clear() {
     outcome = Outcome::kOk;
@@ -103,7 +108,7 @@ class Subject {
 
   virtual const Capabilities& capabilities() const = 0;
 
-  // `reply` comes cleared. If it ends as kOk, it has one split for each range that was asked for.
+  // `reply` comes cleared. If it ends as kOk, it has one split for each range, or hides them.
   virtual void Read(const Request& request, Reply& reply) = 0;
 
   // As Read for each in turn. An outcome belongs to the request that caused it.

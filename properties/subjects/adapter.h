@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "properties/subjects/child.h"
+#include "splitcheck/properties/process_subject.h"
+
+namespace splitcheck {
+
+using Launcher = std::function<Result<std::unique_ptr<Child>>()>;
+
+// A subject that speaks the protocol with the children that `launch` starts. If `capabilities`
+// are given, they stand in for those of the child's first line.
+Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits,
+                                                std::optional<Capabilities> capabilities = {});
+
+}  // namespace splitcheck

@@ -1,0 +1,140 @@
+// A command that prints one split, as a subject.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "properties/subjects/child.h"
+#include "properties/subjects/pace.h"
+#include "splitcheck/properties/process_subject.h"
+#include "splitcheck/properties/shell_words.h"
+
+namespace splitcheck {
+namespace {
+
+using Values = std::map<std::string_view, std::string>;
+
+// In one pass, so that a path that holds `{k}` stays as it is.
+std::string Filled(std::string_view word, const Values& values) {
+  std::string filled;
+  while (!word.empty()) {
+    const auto value = values.find(word.substr(0, word[0] == '{' ? word.find('}') + 1 : 0));
+    filled += value != values.end() ? value->second : word.substr(0, 1);
+    word.remove_prefix(value != values.end() ? value->first.size() : 1);
+  }
+  return filled;
+}
+
+class CommandSubject final : public Subject {
+ public:
+  CommandSubject(std::vector<std::string> words, Drive drive, ProcessLimits limits)
+      : words_(std::move(words)),
+        capabilities_{.name = words_[0], .drive = drive},
+        pace_(limits.timeout) {
+    capabilities_.dialect.terminator = Terminator::kStrip;
+    if (CutsAfterCr()) line_ends_ = "\r\n";
+  }
+
+  const Capabilities& capabilities() const override { return capabilities_; }
+
+  void SetImpatient(bool impatient) override { pace_.impatient = impatient; }
+
+  void Read(const Request& request, Reply& reply) override {
+    const std::size_t splits =
+        request.ranges.empty() ? request.amount.value_or(1) : request.ranges.size();
+    for (std::size_t i = 0; i < splits; ++i) {
+      const std::string output = Print(request, i, reply);
+      if (reply.outcome != Outcome::kOk) return;
+      for (std::string_view rest = output; !rest.empty();) {
+        const std::size_t end = std::min(rest.find_first_of(line_ends_), rest.size());
+        reply.records.Add(rest.substr(0, end));
+        rest.remove_prefix(std::min(rest.size(), end + (rest.substr(end, 2) == "\r\n" ? 2 : 1)));
+      }
+      reply.EndSplit();
+    }
+  }
+
+ private:
+  // Output is cut at LF. A command that copies its split unchanged, and takes a lone CR for a line
+  // end, needs it cut there too.
+  bool CutsAfterCr() {
+    const Case value{.content = "a\rbcd\refg\r"};
+    const StoredFile file(value);
+    const Range half{0, file.size() / 2};
+    Request request{.file = &file, .options = &value.options, .amount = 2};
+    if (capabilities_.drive == Drive::kRanges) request.ranges = {&half, 1};
+    Reply ignored;
+    return Print(request, 0, ignored) == "a\rbcd\r";
+  }
+
+  std::string Print(const Request& request, std::size_t index, Reply& reply) {
+    const Result<std::unique_ptr<Child>> started =
+        request.file->Path().and_then([&](const std::filesystem::path& path) {
+          return Child::Spawn(Command(request, index, path));
+        });
+    if (!started) {
+      reply.End(Outcome::kBroken, started.error().message);
+      return "";
+    }
+    Child& child = **started;
+    child.CloseInput();
+    const auto work = static_cast<double>(request.file->decoded_size());
+    const auto began = std::chrono::steady_clock::now();
+    const Child::Seconds limit = pace_.Limit(work);
+    const Child::Wait wait = child.WaitForEnd(limit);
+    if (wait == Child::Wait::kStopped) {
+      reply.End(Outcome::kStopped, "");
+    } else if (wait == Child::Wait::kTooLong) {
+      reply.End(Outcome::kError, "it printed more than the limit of 256 MiB for one split");
+    } else if (wait == Child::Wait::kTimeout) {
+      reply.End(Outcome::kHang, fmt::format("it did not end within {:.1f} s", limit.count()));
+    } else if (child.signal() != 0 || child.exit_status() != 0) {
+      reply.End(child.signal() != 0 ? Outcome::kCrash : Outcome::kError, child.DescribeEnd());
+    } else {
+      pace_.Observe(work, std::chrono::steady_clock::now() - began);
+    }
+    return std::move(child.output());
+  }
+
+  std::vector<std::string> Command(const Request& request, std::size_t index,
+                                   const std::filesystem::path& path) const {
+    Values values = {{"{path}", path.string()}};
+    if (request.ranges.empty()) {
+      values["{k}"] = std::to_string(index + 1);
+      values["{n}"] = std::to_string(request.amount.value_or(1));
+    } else {
+      values["{start}"] = std::to_string(request.ranges[index].start);
+      values["{length}"] = std::to_string(request.ranges[index].length);
+    }
+    std::vector<std::string> command;
+    command.reserve(words_.size());
+    for (const std::string& word : words_) command.push_back(Filled(word, values));
+    return command;
+  }
+
+  std::vector<std::string> words_;
+  Capabilities capabilities_;
+  Pace pace_;
+  std::string_view line_ends_ = "\n";
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Subject>> MakeCommandSubject(std::string_view command_template,
+                                                    ProcessLimits limits) {
+  Result<std::vector<std::string>> words = SplitWords(command_template);
+  if (!words) return tl::unexpected(words.error());
+  const auto has = [&](std::string_view name) {
+    return std::ranges::any_of(*words,
+                               [&](const auto& word) { return word.find(name) != word.npos; });
+  };
+  const bool by_count = has("{k}") && has("{n}") && !has("{start}") && !has("{length}");
+  const bool by_range = has("{start}") && has("{length}") && !has("{k}") && !has("{n}");
+  if (!has("{path}") || (!by_count && !by_range)) {
+    return BadArgument("the command needs {path}, with either {k} and {n} or {start} and {length}");
+  }
+  return std::make_unique<CommandSubject>(std::move(*words),
+                                          by_count ? Drive::kCount : Drive::kRanges, limits);
+}
+
+}  // namespace splitcheck

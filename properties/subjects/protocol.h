@@ -1,0 +1,34 @@
+// The lines of adapter protocol 1. docs/protocol.md describes them.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "splitcheck/properties/subject.h"
+
+namespace splitcheck {
+
+Result<Capabilities> ParseHello(std::string_view line);
+
+// Several requests make a batch. This writes their files.
+Result<std::string> FormatRequests(std::span<const Request> requests, Drive drive);
+
+// Keeps its buffers between lines.
+class ReplyParser {
+ public:
+  ReplyParser();
+  ~ReplyParser();
+
+  // Fills the cleared `replies`. An error means that `line` does not answer `requests`.
+  Result<void> Parse(std::string_view line, std::span<const Request> requests,
+                     std::span<Reply> replies);
+
+ private:
+  struct Buffers;
+
+  std::unique_ptr<Buffers> buffers_;
+};
+
+}  // namespace splitcheck

@@ -1,0 +1,82 @@
+#include <array>
+
+#include "splitcheck/properties/subject.h"
+#include "splitcheck/reader/range_tracker.h"
+#include "splitcheck/reader/record_reader.h"
+
+namespace splitcheck {
+namespace {
+
+constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
+
+class ReferenceSubject final : public Subject {
+ public:
+  const Capabilities& capabilities() const override { return capabilities_; }
+
+  void Read(const Request& request, Reply& reply) override {
+    for (const Range range : request.ranges) {
+      if (request.digests) reply.digests.emplace_back();
+      if (request.handoff) {
+        ReadWithHandoff(request, {range}, reply);
+      } else {
+        RecordReader reader(request.file->NewSource(), range, *request.options);
+        Take(reader, kAll, request, reply);
+      }
+      if (reply.outcome != Outcome::kOk) return;
+      reply.EndSplit();
+    }
+  }
+
+ private:
+  static void ReadWithHandoff(const Request& request, const Split& split, Reply& reply) {
+    RangeTracker tracker(split);
+    RecordReader first(request.file->NewSource(), tracker, *request.options);
+    Take(first, request.handoff->after_records, request, reply);
+    std::optional<Split> rest;
+    if (request.handoff->kind == Handoff::Kind::kResume) {
+      rest = first.Checkpoint();
+    } else {
+      rest = tracker.TrySplit(request.handoff->at);
+      Take(first, kAll, request, reply);
+    }
+    if (!rest) return;
+    RecordReader second(request.file->NewSource(), *rest, *request.options);
+    Take(second, kAll, request, reply);
+  }
+
+  static void Take(RecordReader& reader, std::uint64_t most, const Request& request, Reply& reply) {
+    const ReadOptions& options = *request.options;
+    const bool decoded_offsets = options.codec != Codec::kBzip2 || !IsSplittable(options);
+    const auto add = [&](std::string_view record, std::uint64_t offset) {
+      if (request.digests) return reply.digests.back().Add(record);
+      reply.records.Add(record);
+      if (decoded_offsets) reply.offsets.push_back(offset);
+    };
+    for (Record record; most > 0 && reader.Next(record); --most) {
+      if (options.separator) {
+        add(FormatRow(std::array<Field, 2>{record.key, record.value}), record.offset);
+      } else {
+        add(record.value, record.offset);
+      }
+    }
+    if (reader.error()) reply.End(Outcome::kError, reader.error()->message);
+  }
+
+  Capabilities capabilities_ = {.name = "reference",
+                                .options = {kOptions.begin() + 1, kOptions.end()},
+                                .codecs = {kCodecs.begin() + 1, kCodecs.end()},
+                                .dialect = Declare({}),
+                                .huge_files = true,
+                                .past_end = true,
+                                .short_reads = true,
+                                .offsets = true,
+                                .resume = true,
+                                .dynamic_split = true,
+                                .digests = true};
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> MakeReferenceSubject() { return std::make_unique<ReferenceSubject>(); }
+
+}  // namespace splitcheck
