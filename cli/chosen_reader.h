@@ -1,0 +1,40 @@
+// The reader under test, as the command line names it.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "splitcheck/properties/subject.h"
+
+namespace splitcheck::cli {
+
+class ChosenReader {
+ public:
+  // Adds --reader, --cmd, --timeout and `-- ADAPTER...`.
+  void Declare(Command command);
+
+  // With none of them, the reference reader. An error is a mistake in the arguments.
+  Result<SubjectFactory> Factory() const;
+
+  bool is_reference() const;
+  bool in_process() const;
+  bool wants_list() const { return name_ == "list"; }
+
+  // The command line that replays a saved case on this reader.
+  std::string ReplayCommand(const std::filesystem::path& saved) const;
+
+ private:
+  std::optional<std::string> name_;
+  std::optional<std::string> command_template_;
+  std::optional<std::chrono::duration<double>> timeout_;
+  std::vector<std::string> adapter_;
+};
+
+// The names that --reader takes, with a line on each.
+Result<std::string> ListReaders();
+
+}  // namespace splitcheck::cli

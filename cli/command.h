@@ -1,0 +1,80 @@
+// Declares subcommands and their arguments. Only command.cc includes the parser, which is slow to
+// compile.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "splitcheck/reader/error.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace splitcheck::cli {
+
+enum class Exit { kPassed = 0, kViolation = 1, kBadInput = 2, kBroken = 3, kUntested = 4 };
+
+// A handle, cheap to copy. Whatever an argument is stored in must outlive the run.
+class Command {
+ public:
+  // An error is printed on one line, and is Exit::kBadInput.
+  using Action = std::function<Result<Exit>()>;
+  using Parser = std::function<Result<void>(std::string_view)>;
+
+  Command Subcommand(const std::string& name, const std::string& summary,
+                     const std::string& example);
+
+  // The same command, listing the options that are added through the result under `heading`.
+  Command Group(const std::string& heading) const;
+
+  void Flag(const std::string& name, bool& value, const std::string& help);
+  // `parse` is called for each occurrence.
+  void Value(const std::string& name, const std::string& type, const Parser& parse,
+             const std::string& help);
+  void Text(const std::string& name, const std::string& type, std::optional<std::string>& value,
+            const std::string& help);
+  // A whole number of at least `least`, with an optional unit such as KiB.
+  void Number(const std::string& name, const std::string& type, std::optional<std::uint64_t>& value,
+              const std::string& help, std::uint64_t least = 1);
+  void Duration(const std::string& name, std::optional<std::chrono::duration<double>>& value,
+                const std::string& help);
+
+  void Positionals(const std::string& name, std::vector<std::string>& values,
+                   const std::string& help, bool required = true);
+  // Takes the words after `--`.
+  void Trailing(std::vector<std::string>& words);
+
+  void OnRun(Action action);
+
+  // Parses the arguments with the commands that `declare` adds, and runs the chosen one.
+  static Exit Main(std::vector<std::string> arguments, const std::function<void(Command)>& declare);
+
+ private:
+  struct Run;
+
+  Command(CLI::App* app, Run* run) : app_(app), run_(run) {}
+
+  CLI::App* app_;
+  Run* run_;
+  std::string heading_ = "Options";
+};
+
+// Each declares one subcommand.
+void AddCheck(Command root);
+void AddProbe(Command root);
+void AddReplay(Command root);
+void AddScale(Command root);
+void AddMerge(Command root);
+void AddFuzz(Command root);
+void AddCorpus(Command root);
+void AddSplits(Command root);
+void AddExplain(Command root);
+void AddRead(Command root);
+
+}  // namespace splitcheck::cli
