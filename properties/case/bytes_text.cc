@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "properties/case/runs.h"
+
 namespace splitcheck {
 namespace {
 
@@ -17,6 +19,12 @@ constexpr std::array<std::uint8_t, 256> kDigitValues = [] {
   }
   return values;
 }();
+
+std::string InQuotes(std::string_view bytes) {
+  std::string text = "\"";
+  for (const char byte : Escape(bytes)) text.append(byte == '"' ? 1 : 0, '\\') += byte;
+  return text + '"';
+}
 
 }  // namespace
 
@@ -38,6 +46,26 @@ std::string Printable(std::string_view message) {
   std::string text;
   for (const char& byte : message) {
     text += byte == '\n' || byte == '\\' ? std::string(1, byte) : Escape({&byte, 1});
+  }
+  return text;
+}
+
+std::string Quote(std::string_view bytes) {
+  constexpr std::size_t kLongest = 72;
+  constexpr std::size_t kMostRuns = 9;
+  constexpr std::size_t kEnd = 24;
+  const std::vector<Run> runs = FindRuns(bytes);
+  if (runs.empty()) return InQuotes(bytes);
+  std::size_t shown = 0;
+  for (const Run& run : runs) shown += run.bytes.size();
+  if (shown > kLongest || runs.size() > kMostRuns) {
+    return InQuotes(bytes.substr(0, kEnd)) + " ..." + std::to_string(bytes.size() - 2 * kEnd) +
+           " bytes... " + InQuotes(bytes.substr(bytes.size() - kEnd));
+  }
+  std::string text;
+  for (const Run& run : runs) {
+    text.append(text.empty() ? "" : " ").append(InQuotes(run.bytes));
+    if (run.count > 1) text.append("*").append(std::to_string(run.count));
   }
   return text;
 }

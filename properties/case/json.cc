@@ -64,6 +64,8 @@ std::string FormatJson(const Json& json, int indent) {
   return json.dump(indent, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 
+std::string JsonString(std::string_view text) { return FormatJson(text); }
+
 void RequireFormat(const Json& object, int newest) {
   if (!object.contains("format")) throw std::invalid_argument("it has no \"format\" field");
   const std::uint64_t format = CountFromJson(object["format"]);

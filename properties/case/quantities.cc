@@ -1,5 +1,7 @@
 #include "splitcheck/properties/quantities.h"
 
+#include <fmt/format.h>
+
 #include <cctype>
 #include <charconv>
 #include <map>
@@ -48,6 +50,10 @@ Result<std::chrono::duration<double>> ParseDuration(std::string_view text) {
     return BadArgument("'" + Escape(text) + "' is not a duration, such as 30s, 20m or 8h");
   }
   return std::chrono::duration<double>(number * unit->second);
+}
+
+std::string Counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace splitcheck

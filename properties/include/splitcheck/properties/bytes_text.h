@@ -12,6 +12,11 @@ namespace splitcheck {
 std::string Escape(std::string_view bytes);
 // The same for a message, whose line feeds and backslashes stay as they are.
 std::string Printable(std::string_view message);
+// Escaped and in double quotes. A long repeat reads `"ab"*500`, and the middle of what is still too
+// long for a line is left out.
+std::string Quote(std::string_view bytes);
+// As a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string JsonString(std::string_view text);
 // Takes C escapes. \x takes exactly two digits.
 Result<std::string> Unescape(std::string_view text);
 

@@ -14,6 +14,9 @@ namespace splitcheck {
 // A file that asks for more content is refused.
 inline constexpr std::uint64_t kLargestCase = std::uint64_t{512} << 20;
 
+// Where a project keeps its regressions, unless it says otherwise.
+inline constexpr const char* kUsualRegressions = "corpus/regressions";
+
 struct SavedCase {
   Case value;
   std::string name;

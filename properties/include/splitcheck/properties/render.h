@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/report.h"
 
 namespace splitcheck {
@@ -24,8 +25,16 @@ std::string RenderHtml(const Report& report);
 // One sentence, such as "A record is lost when the file is split."
 std::string BrokenRule(const Failure& failure);
 
-// One line, such as "line_ends=lf,crlf terminator=strip ...".
+// Saves the failing case, named by its kind and with its broken rule as the note.
+Result<std::filesystem::path> SaveFailure(const Failure& failure,
+                                          const std::filesystem::path& folder);
+
+// One line each, such as "skip_header=1" and "line_ends=lf,crlf terminator=strip ...".
+std::string DescribeOptions(const ReadOptions& options);
 std::string DescribeDialect(const Dialect& dialect);
+
+// What a probe learned, as text or as JSON whose dialect an adapter can declare.
+std::string RenderProbe(const Capabilities& capabilities, const ProbeResult& probed, bool as_json);
 
 // Reads back what RenderJson wrote.
 Result<Report> ParseReport(std::string_view json);

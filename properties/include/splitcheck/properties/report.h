@@ -16,8 +16,10 @@ namespace splitcheck {
 
 struct Finding {
   Failure failure;
-  bool flaky = false;  // It did not fail again when it was rerun.
-  std::string stage;   // What found it: a search stage, "regression" or "file".
+  bool flaky = false;    // It did not fail again when it was rerun.
+  std::string stage;     // What found it: a search stage, "regression" or "file".
+  std::string origin;    // For a user's own file, a sentence on how that file fails.
+  bool has_case = true;  // False: no part of that file fails on its own, so `failure` has no bytes.
   std::uint64_t cases_before = 0;
   double seconds_before = 0;
   std::filesystem::path case_path;  // Empty if it is not saved.
@@ -40,7 +42,7 @@ enum class RunVerdict { kPass, kFail, kBroken, kUntested };
 struct Report {
   std::string subject;
   Dialect dialect;
-  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> seed;  // None if no one seed repeats the run.
   Shard shard;
   double seconds = 0;
 
@@ -58,12 +60,16 @@ struct Report {
   bool interrupted = false;
   bool replayed = false;  // The cases were given, so one that is not split still counts as a test.
 
+  std::uint64_t answered() const {
+    std::uint64_t count = cases;
+    for (const auto& [reason, refused] : refusals) count -= refused;
+    return count;
+  }
+
   RunVerdict verdict() const {
     if (broken) return RunVerdict::kBroken;
     if (!findings.empty()) return RunVerdict::kFail;
-    std::uint64_t answered = cases;
-    for (const auto& [reason, count] : refusals) answered -= count;
-    return (replayed ? answered : split_cases) == 0 ? RunVerdict::kUntested : RunVerdict::kPass;
+    return (replayed ? answered() : split_cases) == 0 ? RunVerdict::kUntested : RunVerdict::kPass;
   }
 };
 

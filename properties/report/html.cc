@@ -1,0 +1,121 @@
+#include <array>
+#include <kainjow/mustache.hpp>
+
+#include "properties/report/comparison.h"
+#include "properties/report/phrases.h"
+#include "properties/report/picture.h"
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/render.h"
+
+namespace splitcheck {
+namespace {
+
+namespace mustache = kainjow::mustache;
+
+constexpr const char* kTemplate = R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>splitcheck: {{subject}}</title>
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #1b1f24; background: #fff; max-width: 62rem;
+       margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+h1 { font-size: 1.15rem; padding: .7rem 1rem; background: #fdecea; white-space: pre-wrap }
+h1.pass { background: #e4f5e7 }
+h2 { font-size: 1.1rem; margin-top: 2.2rem; padding-top: 1rem; border-top: 1px solid #d0d7de }
+td, dd, .file { font-family: ui-monospace, monospace; font-size: 14px }
+.file { display: flex; flex-wrap: wrap; row-gap: .6rem; align-items: flex-start }
+.cell { text-align: center; min-width: 1.9rem }
+.cell span { display: block; padding: .3rem; border: 1px solid #fff; white-space: pre-wrap }
+.cell small, dt, th { color: #57606a; font-weight: normal }
+.even span { background: #dcebff } .odd span { background: #fff0c8 }
+.special span { font-weight: bold; color: #6f28c7 }
+.mark { margin: 0 .25rem; padding: .35rem .3rem; color: #fff; background: #b3261e; font-size: 12px }
+dl { display: grid; grid-template-columns: 5.5rem 1fr } dd { margin: 0; white-space: pre-wrap }
+table { border-collapse: collapse }
+th, td { text-align: left; padding: .2rem .9rem; white-space: pre-wrap; vertical-align: top }
+tr.first td { border-top: 1px solid #d0d7de }
+tr.wrong td { background: #fdecea } tr.wrong td:last-child { color: #b3261e; font-weight: bold }
+</style></head><body>
+<h1 class="{{verdict}}">{{headline}}</h1>
+{{#remarks}}<p>{{.}}</p>{{/remarks}}
+{{#findings}}
+<h2>{{kind}}: {{rule}}</h2>
+<div class="file">{{#cells}}{{#mark}}<div class="mark">{{.}}</div>{{/mark}}<div class="cell {{style}}"><span>{{text}}</span><small>{{offset}}</small></div>{{/cells}}</div>
+<dl>{{#conditions}}<dt>{{label}}</dt><dd>{{text}}</dd>{{/conditions}}</dl>
+{{#has_rows}}<table><tr><th>split</th><th>expected</th><th>actual</th><th></th></tr>
+{{#rows}}<tr class="{{style}}"><td>{{split}}</td><td>{{expected}}</td><td>{{actual}}</td><td>{{remark}}</td></tr>
+{{/rows}}</table>{{/has_rows}}
+<dl>{{#steps}}<dt>{{label}}</dt><dd>{{text}}</dd>{{/steps}}</dl>
+{{/findings}}
+</body></html>
+)";
+
+// One cell for each byte near a mark, and one for all the bytes between.
+mustache::list CellsOf(const Case& value) {
+  constexpr std::size_t kNear = 10;
+  constexpr std::array kMarks = {"", "cut", "member", "block", "hole"};
+  mustache::list cells;
+  bool odd = true;
+  for (const Stretch& stretch : Stretches(value)) {
+    odd = !odd;
+    const std::string_view bytes = stretch.bytes;
+    for (std::size_t at = 0; at == 0 || at < bytes.size();) {
+      const bool middle = at == kNear && bytes.size() > 3 * kNear;
+      const std::string_view shown = bytes.substr(at, middle ? bytes.size() - 2 * kNear : 1);
+      const std::string text = shown.size() == 1 && shown != " " ? Escape(shown) : Quote(shown);
+      const bool marked = at == 0 && stretch.mark != Stretch::Mark::kNone;
+      cells.emplace_back(mustache::object{
+          {"mark", marked ? mustache::data(kMarks.at(static_cast<std::size_t>(stretch.mark)))
+                          : mustache::data(false)},
+          {"style", std::string(odd ? "odd" : "even") + (text[0] == '\\' ? " special" : "")},
+          {"text", text},
+          {"offset", std::to_string(stretch.offset + at)}});
+      at += std::max<std::size_t>(shown.size(), 1);
+    }
+  }
+  return cells;
+}
+
+mustache::list ListOf(const std::vector<Fact>& facts) {
+  mustache::list list;
+  for (const Fact& fact : facts) {
+    list.emplace_back(mustache::object{{"label", fact.label}, {"text", fact.text}});
+  }
+  return list;
+}
+
+mustache::object DataOf(const Finding& finding) {
+  mustache::list rows;
+  for (const ComparisonRow& row : Compare(finding.failure)) {
+    const std::string style = row.split.empty() ? "" : "first";
+    rows.emplace_back(mustache::object{{"style", style + (row.remark.empty() ? "" : " wrong")},
+                                       {"split", row.split},
+                                       {"expected", row.expected},
+                                       {"actual", row.actual},
+                                       {"remark", row.remark}});
+  }
+  return {{"kind", std::string(Name(finding.failure.kind))},
+          {"rule", BrokenRule(finding.failure)},
+          {"cells", finding.has_case ? CellsOf(finding.failure.failing) : mustache::list()},
+          {"conditions", ListOf(Conditions(finding))},
+          {"has_rows", !rows.empty()},
+          {"rows", rows},
+          {"steps", ListOf(NextSteps(finding))}};
+}
+
+}  // namespace
+
+std::string RenderHtml(const Report& report) {
+  mustache::list findings;
+  for (const Finding& finding : report.findings) findings.emplace_back(DataOf(finding));
+  const std::vector<std::string> remarks = Remarks(report);
+  return mustache::mustache(kTemplate).render(
+      mustache::object{{"subject", Escape(report.subject)},
+                       {"verdict", std::string(Name(report.verdict()))},
+                       {"headline", Headline(report)},
+                       {"remarks", mustache::list(remarks.begin(), remarks.end())},
+                       {"findings", findings}});
+}
+
+}  // namespace splitcheck

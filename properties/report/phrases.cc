@@ -1,0 +1,174 @@
+#include "properties/report/phrases.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <span>
+
+#include "properties/case/json.h"
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/case_file.h"
+#include "splitcheck/properties/case_options.h"
+#include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/render.h"
+
+namespace splitcheck {
+namespace {
+
+std::string List(std::span<const std::uint64_t> numbers) {
+  constexpr std::size_t kMost = 12;
+  const std::span<const std::uint64_t> shown = numbers.first(std::min(numbers.size(), kMost));
+  std::string text = fmt::format("{}", fmt::join(shown, ", "));
+  if (numbers.size() > kMost) text += fmt::format(" and {} more", numbers.size() - kMost);
+  return text;
+}
+
+std::string DescribeSplits(const Case& value) {
+  if (const auto* size = std::get_if<SplitSize>(&value.splitting)) {
+    return "of " + Counted(size->bytes, "byte") + " each";
+  }
+  if (const auto* count = std::get_if<SplitCount>(&value.splitting)) {
+    return fmt::format("{}, planned by the reader", count->splits);
+  }
+  const auto* cuts = std::get_if<Cuts>(&value.splitting);
+  if (cuts == nullptr) return "every partition";
+  if (cuts->at.empty()) return "one";
+  return (value.options.codec == Codec::kNone ? "cut at " : "cut at stored byte ") + List(cuts->at);
+}
+
+std::string DescribeHandoff(const Handoff& handoff) {
+  const std::string after = "after " + Counted(handoff.after_records, "record");
+  return handoff.kind == Handoff::Kind::kResume
+             ? "each split is resumed from a checkpoint " + after
+             : fmt::format("each split is asked to give away its bytes from {} {}", handoff.at,
+                           after);
+}
+
+}  // namespace
+
+std::string BrokenRule(const Failure& failure) {
+  constexpr std::array kWhat = {"The reader crashes",
+                                "The reader hangs",
+                                "The reader fails on a valid file",
+                                "Records come out of order",
+                                "A record is lost",
+                                "A record is read more than once",
+                                "Neighbouring records are merged",
+                                "A record is torn into pieces",
+                                "The records are not the file's"};
+  if (failure.oracle == Oracle::kOffsets) return "A record's offset is not where it starts.";
+  const char* when = failure.oracle == Oracle::kModel  ? "even when the file is not split"
+                     : failure.oracle == Oracle::kHole ? "at offsets of 2 GiB and more"
+                     : failure.failing.handoff         ? "when a split is handed over"
+                                                       : "when the file is split";
+  return fmt::format("{} {}.", kWhat.at(static_cast<std::size_t>(failure.kind)), when);
+}
+
+Result<std::filesystem::path> SaveFailure(const Failure& failure,
+                                          const std::filesystem::path& folder) {
+  const std::string name = fmt::format("{}-{}", Name(failure.kind), Fingerprint(failure.failing));
+  return SaveCase({failure.failing, name, BrokenRule(failure)}, folder);
+}
+
+std::string DescribeOptions(const ReadOptions& options) {
+  std::vector<std::string> words;
+  for (const Option option : kOptions) {
+    if (!IsSet(options, option)) continue;
+    const std::string bytes = OptionBytes(options, option);
+    words.push_back(fmt::format("{}={}", Name(option),
+                                TypeOf(option) == OptionType::kBytes ? Quote(bytes) : bytes));
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string DescribeDialect(const Dialect& dialect) {
+  const Json json = DialectToJson(dialect);
+  std::string text;
+  for (const auto& [name, value] : json.items()) {
+    std::string words = FormatJson(value, -1);
+    std::erase_if(words, [](char byte) { return byte == '"' || byte == '[' || byte == ']'; });
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, words);
+  }
+  return text;
+}
+
+std::vector<Fact> Conditions(const Finding& finding) {
+  const Case& value = finding.failure.failing;
+  std::vector<Fact> facts = {{"splits", DescribeSplits(value)}};
+  const auto add = [&](const char* label, const std::string& text) {
+    if (!text.empty()) facts.push_back({label, text});
+  };
+  add("options", DescribeOptions(value.options));
+  if (!value.read_sizes.empty())
+    add("reads", "return at most " + List(value.read_sizes) + " bytes");
+  if (value.overshoot != 0) {
+    add("range", "the last runs " + Counted(value.overshoot, "byte") + " past the file's end");
+  }
+  if (value.handoff) add("handoff", DescribeHandoff(*value.handoff));
+  add("message", Printable(finding.failure.message));
+  add("origin", Printable(finding.origin));
+  return facts;
+}
+
+std::vector<Fact> NextSteps(const Finding& finding) {
+  std::vector<Fact> facts;
+  if (finding.flaky) facts.push_back({"flaky", "it did not fail again when it was rerun"});
+  if (!finding.case_path.empty()) facts.push_back({"case", Escape(finding.case_path.string())});
+  if (!finding.replay_command.empty())
+    facts.push_back({"replay", Printable(finding.replay_command)});
+  return facts;
+}
+
+std::string_view Name(RunVerdict verdict) {
+  return std::array{"pass", "fail", "broken", "untested"}.at(static_cast<std::size_t>(verdict));
+}
+
+std::string Headline(const Report& report) {
+  const std::string name = Escape(report.subject.empty() ? "the reader" : report.subject);
+  std::string totals = fmt::format("{}, {}, {:.1f} s", Counted(report.cases, "case"),
+                                   Counted(report.split_reads, "split read"), report.seconds);
+  if (report.seed) totals += fmt::format(", seed {}", *report.seed);
+  if (report.shard.count > 1) {
+    totals += fmt::format(", shard {}/{}", report.shard.index, report.shard.count);
+  }
+  const RunVerdict verdict = report.verdict();
+  if (verdict == RunVerdict::kBroken) return "BROKEN: " + Printable(*report.broken);
+  if (verdict == RunVerdict::kPass) return fmt::format("PASS: {} ({})", name, totals);
+  if (verdict == RunVerdict::kFail) {
+    return fmt::format("FAIL: {} in {} ({})", Counted(report.findings.size(), "failure"), name,
+                       totals);
+  }
+  const char* why = report.cases == 0        ? "ran no case"
+                    : report.answered() == 0 ? "refused every case"
+                                             : "never read a file as several splits";
+  return fmt::format("UNTESTED: {} {} ({})", name, why, totals);
+}
+
+std::vector<std::string> Remarks(const Report& report) {
+  std::vector<std::string> remarks;
+  if (report.broken) return remarks;
+  if (!report.findings.empty() || report.dialect != Dialect{}) {
+    remarks.push_back("Dialect: " + DescribeDialect(report.dialect));
+  }
+  for (const auto& [reason, count] : report.refusals) {
+    remarks.push_back(fmt::format("Refused {}: {}", Counted(count, "case"), Escape(reason)));
+  }
+  for (const auto& [rule, matches] : report.known) {
+    remarks.push_back(
+        matches == 0 ? fmt::format("Known failure {} never matched. If it is fixed, remove it.",
+                                   Escape(rule.name))
+                     : fmt::format("Known failure {} matched {}: {}", Escape(rule.name),
+                                   Counted(matches, "time"), Escape(rule.reason)));
+  }
+  if (report.skipped != 0) {
+    remarks.push_back("Skipped " + Counted(report.skipped, "saved case") +
+                      " outside the reader's options or dialect.");
+  }
+  if (report.unverified_cases != 0) {
+    remarks.emplace_back("The engine hides its splits, so that it split the files is unverified.");
+  }
+  if (report.interrupted) remarks.emplace_back("The run was interrupted.");
+  return remarks;
+}
+
+}  // namespace splitcheck
