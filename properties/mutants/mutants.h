@@ -1,8 +1,7 @@
 // Small readers with one deliberate fault each, and the right readers that they differ from.
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +14,9 @@ struct Specimen {
   std::string name;
   std::string summary;  // One line: the fault, or for a right reader its convention.
   bool faulty = true;
+  // The size of a small file that shows the fault. It is for judging the shrinker; the search never
+  // sees it.
+  std::size_t trigger_size = 0;
   // An error means that a process for it could not be started.
   SubjectFactory make;
 };
