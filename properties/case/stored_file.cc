@@ -10,6 +10,8 @@
 namespace splitcheck {
 namespace {
 
+constexpr std::uint64_t kLargestViewed = std::uint64_t{32} << 20;
+
 bool WriteAt(int descriptor, std::string_view bytes, std::uint64_t offset) {
   while (!bytes.empty()) {
     const ssize_t count =
@@ -27,6 +29,7 @@ Result<std::size_t> StoredFile::Source::ReadAt(std::uint64_t offset, std::span<c
   if (offset >= size()) return 0;
   std::uint64_t count = std::min<std::uint64_t>(out.size(), size() - offset);
   if (!read_sizes.empty()) count = std::min(count, read_sizes[reads++ % read_sizes.size()]);
+  if (copying) return copying->ReadAt(offset, out.first(count));
   for (std::span<char> rest = out.first(count); !rest.empty();) {
     const std::uint64_t hole_end = hole.at + hole.length;
     std::size_t step = 0;
@@ -45,7 +48,7 @@ Result<std::size_t> StoredFile::Source::ReadAt(std::uint64_t offset, std::span<c
 }
 
 std::optional<std::string_view> StoredFile::Source::View() const {
-  return hole.length == 0 && read_sizes.empty() ? std::optional(bytes) : std::nullopt;
+  return hole.length == 0 && read_sizes.empty() && !copying ? std::optional(bytes) : std::nullopt;
 }
 
 StoredFile::StoredFile(const Case& value)
@@ -64,6 +67,11 @@ Result<std::unique_ptr<StoredFile>> StoredFile::Open(const std::filesystem::path
   file->source_.bytes = (*mapped)->View().value_or("");
   file->source_.read_sizes = read_sizes;
   file->decoded_size_ = file->size();
+  if (file->size() > kLargestViewed) {
+    Result<std::unique_ptr<ByteSource>> copying = OpenFile(path);
+    if (!copying) return tl::unexpected(InFile(path, copying.error()));
+    file->source_.copying = std::move(*copying);
+  }
   file->mapped_ = std::move(*mapped);
   file->path_ = std::filesystem::absolute(path);
   return file;

@@ -10,17 +10,16 @@
 namespace splitcheck {
 namespace {
 
-bool SupportsOptions(const Capabilities& capabilities, const ReadOptions& options) {
-  if (options == ReadOptions{}) return true;
-  if (options.codec != Codec::kNone &&
-      std::ranges::count(capabilities.codecs, options.codec) == 0) {
-    return false;
+std::optional<Option> FirstUndeclared(const Capabilities& capabilities,
+                                      const ReadOptions& options) {
+  for (const Option option : kOptions) {
+    if (!IsSet(options, option)) continue;
+    const bool declared = option == Option::kCodec
+                              ? std::ranges::count(capabilities.codecs, options.codec) != 0
+                              : std::ranges::count(capabilities.options, option) != 0;
+    if (!declared) return option;
   }
-  const auto is_usable = [&](Option option) {
-    return option == Option::kCodec || !IsSet(options, option) ||
-           std::ranges::count(capabilities.options, option) != 0;
-  };
-  return std::ranges::all_of(kOptions, is_usable) && Validate(options).has_value();
+  return std::nullopt;
 }
 
 Verdict Skipped(const char* why) { return {.status = Verdict::Status::kSkipped, .message = why}; }
@@ -40,7 +39,15 @@ bool Supports(const Capabilities& capabilities, const Case& value) {
                                                       : capabilities.dynamic_split)) {
     return false;
   }
-  return SupportsOptions(capabilities, value.options);
+  return value.options == ReadOptions{} ||
+         (!FirstUndeclared(capabilities, value.options) && Validate(value.options));
+}
+
+Result<void> CheckDeclared(const Capabilities& capabilities, const ReadOptions& options) {
+  const std::optional<Option> option = FirstUndeclared(capabilities, options);
+  if (!option) return {};
+  return BadArgument("the reader does not declare " + std::string(Name(*option)) + '=' +
+                     FormatOption(options, *option));
 }
 
 struct Checker::Scratch {

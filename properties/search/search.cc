@@ -1,7 +1,5 @@
 #include "splitcheck/properties/search.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <thread>
@@ -62,18 +60,6 @@ void Work(Checker& checker, const SearchSpace& space, const SearchConfig& config
   }
 }
 
-Result<void> CheckPins(const SearchConfig& config, const Capabilities& capabilities) {
-  for (const Option option : config.pinned) {
-    Case pinned;
-    CopyOption(option, config.pinned_values, pinned.options);
-    if (!Supports(capabilities, pinned)) {
-      return BadArgument(fmt::format("the reader does not declare {}={}", Name(option),
-                                     FormatOption(pinned.options, option)));
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& config) {
@@ -100,7 +86,7 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
   }
   if (!probed.broken) {
     space.capabilities = subjects[0]->capabilities();
-    if (auto usable = CheckPins(config, space.capabilities); !usable) {
+    if (auto usable = CheckDeclared(space.capabilities, space.pinned_values); !usable) {
       return tl::unexpected(usable.error());
     }
     probed = Probe(*subjects[0]);

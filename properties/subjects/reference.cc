@@ -1,6 +1,7 @@
 #include <array>
 
 #include "splitcheck/properties/subject.h"
+#include "splitcheck/reader/plan.h"
 #include "splitcheck/reader/range_tracker.h"
 #include "splitcheck/reader/record_reader.h"
 
@@ -11,23 +12,32 @@ constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
 
 class ReferenceSubject final : public Subject {
  public:
+  explicit ReferenceSubject(Drive drive) { capabilities_.drive = drive; }
+
   const Capabilities& capabilities() const override { return capabilities_; }
 
   void Read(const Request& request, Reply& reply) override {
-    for (const Range range : request.ranges) {
-      if (request.digests) reply.digests.emplace_back();
-      if (request.handoff) {
-        ReadWithHandoff(request, {range}, reply);
-      } else {
-        RecordReader reader(request.file->NewSource(), range, *request.options);
-        Take(reader, kAll, request, reply);
-      }
-      if (reply.outcome != Outcome::kOk) return;
-      reply.EndSplit();
-    }
+    for (const Range range : request.ranges) ReadSplit(request, {range}, reply);
+    if (!request.ranges.empty()) return;
+    const Result<std::vector<Split>> splits =
+        PlanSplits(request.file->NewSource(), *request.options, request.amount.value_or(kAll));
+    if (!splits) return reply.End(Outcome::kError, splits.error().message);
+    for (const Split& split : *splits) ReadSplit(request, split, reply);
   }
 
  private:
+  static void ReadSplit(const Request& request, const Split& split, Reply& reply) {
+    if (reply.outcome != Outcome::kOk) return;
+    if (request.digests) reply.digests.emplace_back();
+    if (request.handoff) {
+      ReadWithHandoff(request, split, reply);
+    } else {
+      RecordReader reader(request.file->NewSource(), split, *request.options);
+      Take(reader, kAll, request, reply);
+    }
+    reply.EndSplit();
+  }
+
   static void ReadWithHandoff(const Request& request, const Split& split, Reply& reply) {
     RangeTracker tracker(split);
     RecordReader first(request.file->NewSource(), tracker, *request.options);
@@ -77,6 +87,8 @@ class ReferenceSubject final : public Subject {
 
 }  // namespace
 
-std::unique_ptr<Subject> MakeReferenceSubject() { return std::make_unique<ReferenceSubject>(); }
+std::unique_ptr<Subject> MakeReferenceSubject(Drive drive) {
+  return std::make_unique<ReferenceSubject>(drive);
+}
 
 }  // namespace splitcheck

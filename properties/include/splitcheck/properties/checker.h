@@ -39,6 +39,9 @@ struct Verdict {
 // overshoot do not count: a subject that cannot take them is checked without.
 bool Supports(const Capabilities& capabilities, const Case& value);
 
+// An error that names the first of `options` that the subject does not declare.
+Result<void> CheckDeclared(const Capabilities& capabilities, const ReadOptions& options);
+
 // Keeps its buffers between cases. One thread at a time.
 class Checker {
  public:

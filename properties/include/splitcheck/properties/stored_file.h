@@ -63,6 +63,7 @@ class StoredFile {
     Hole hole;
     std::span<const std::uint64_t> read_sizes;
     mutable std::size_t reads = 0;
+    std::unique_ptr<ByteSource> copying;  // For a large real file, whose pages must not pile up.
   };
 
   StoredFile() = default;

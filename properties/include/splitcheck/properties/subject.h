@@ -124,7 +124,7 @@ class Subject {
 // Makes one subject for each thread of a search. An error means that the subject is broken.
 using SubjectFactory = std::function<Result<std::unique_ptr<Subject>>()>;
 
-// The project's own reader, with every capability.
-std::unique_ptr<Subject> MakeReferenceSubject();
+// The project's own reader, with every capability. With Drive::kSize it runs its planner too.
+std::unique_ptr<Subject> MakeReferenceSubject(Drive drive = Drive::kRanges);
 
 }  // namespace splitcheck

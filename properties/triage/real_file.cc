@@ -1,0 +1,121 @@
+#include "properties/triage/real_file.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "splitcheck/properties/files.h"
+#include "splitcheck/properties/render.h"
+#include "splitcheck/properties/stop.h"
+#include "splitcheck/reader/internal/decoded_file.h"
+#include "splitcheck/reader/record_reader.h"
+
+namespace splitcheck {
+
+RealFile::RealFile(const ReadOptions& options, const Dialect& dialect)
+    : options_(options), dialect_(dialect), readings_(Readings(options, dialect)) {}
+
+Result<std::unique_ptr<RealFile>> RealFile::Open(const std::filesystem::path& path,
+                                                 const ReadOptions& options,
+                                                 const Dialect& dialect) {
+  std::unique_ptr<RealFile> file(new RealFile(options, dialect));
+  Result<std::unique_ptr<StoredFile>> stored = StoredFile::Open(path);
+  if (!stored) return Forward(stored);
+  file->stored_ = std::move(*stored);
+  const Result<void> read = file->Decode().and_then([&] { return file->Index(); });
+  if (!read) return tl::unexpected(InFile(path, read.error()));
+  return file;
+}
+
+Result<void> RealFile::Decode() {
+  if (options_.codec == Codec::kNone) return {};
+  Result<std::filesystem::path> scratch = ScratchPath(".decoded");
+  if (!scratch) return Forward(scratch);
+  std::ofstream copy(*scratch, std::ios::binary);
+  internal::DecodedFile file;
+  file.Open(stored_->NewSource(), {.codec = options_.codec});
+  for (std::uint64_t done = 0; copy && !file.complete() && !StopRequested(); done = file.end()) {
+    if (auto extended = file.Extend(done); !extended) return extended;
+    copy.write(file.At(done), static_cast<std::streamsize>(file.end() - done));
+  }
+  if (!copy.flush()) return SystemFailure(*scratch);
+  Result<std::unique_ptr<StoredFile>> decoded = StoredFile::Open(*scratch);
+  if (!decoded) return Forward(decoded);
+  std::filesystem::remove(*scratch);
+  decoded_ = std::move(*decoded);
+  stored_->set_decoded_size(decoded_->size());
+  return {};
+}
+
+Result<void> RealFile::Index() {
+  constexpr std::uint64_t kMostStarts = 1 << 20;
+  const std::uint64_t stride = std::max<std::uint64_t>(content().size() / kMostStarts, 128);
+  Digest& digest = digests_.emplace_back();
+  std::uint64_t last_start = 0;
+  const bool valid = Visit([&](std::string_view record, std::uint64_t offset) {
+    digest.Add(record);
+    if (starts_.empty() || offset - starts_.back() >= stride) starts_.push_back(offset);
+    last_start = offset;
+  });
+  starts_.push_back(content().size());
+  if (valid) {
+    ModelOutput head;
+    if (dialect_.rows) RunModel(content().substr(0, 1 << 20), options_, dialect_, 0, head);
+    columns_ = head.columns;
+    return {};
+  }
+  // The reference reader can name the cause, where it is not one of dialect.
+  RecordReader reader(stored_->NewSource(), Range{0, stored_->size()}, options_);
+  if (auto counted = reader.Count(); !counted) return Forward(counted);
+  return Fail(ErrorCause::kCorrupt, last_start,
+              fmt::format("the line after the one at offset {} is not valid input in the reader's "
+                          "dialect ({})",
+                          last_start, DescribeDialect(dialect_)));
+}
+
+bool RealFile::Visit(const Visitor& visit) const {
+  constexpr std::uint64_t kMostHeld = std::uint64_t{32} << 20;
+  std::uint64_t released = 0;
+  const bool valid = VisitModel(content(), options_, dialect_, readings_[reading_],
+                                [&](std::string_view record, std::uint64_t offset) {
+                                  visit(record, offset);
+                                  if (offset - released < kMostHeld) return;
+                                  ReleasePages();
+                                  released = offset;
+                                });
+  ReleasePages();
+  return valid;
+}
+
+bool RealFile::Matches(const Digest& digest) {
+  const std::size_t before = reading_;
+  for (reading_ = 0; reading_ < readings_.size() && !StopRequested(); ++reading_) {
+    if (reading_ == digests_.size()) {
+      Digest& other = digests_.emplace_back();
+      Visit([&](std::string_view record, std::uint64_t) { other.Add(record); });
+    }
+    if (digests_[reading_] == digest) return true;
+  }
+  reading_ = before;
+  return false;
+}
+
+std::uint64_t RealFile::StartAtOrBefore(std::uint64_t offset) const {
+  const auto after = std::ranges::upper_bound(starts_, offset);
+  return after == starts_.begin() ? 0 : after[-1];
+}
+
+std::uint64_t RealFile::StartAfter(std::uint64_t offset) const {
+  const auto after = std::ranges::upper_bound(starts_, offset);
+  return after == starts_.end() ? starts_.back() : *after;
+}
+
+void RealFile::ReleasePages() const {
+  // The content is a mapped file, so its pages come back when they are next read.
+  const std::string_view mapped = content();
+  if (!mapped.empty()) madvise(const_cast<char*>(mapped.data()), mapped.size(), MADV_DONTNEED);
+}
+
+}  // namespace splitcheck
