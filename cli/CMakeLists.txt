@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+add_executable(splitcheck
+  check_command.cc chosen_reader.cc command.cc console.cc explain_command.cc input.cc
+  input_flags.cc main.cc merge_command.cc probe_command.cc read_command.cc read_jobs.cc
+  replay_command.cc report_flags.cc scale_command.cc splits_command.cc)
+target_include_directories(splitcheck PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(splitcheck PRIVATE splitcheck::properties splitcheck_mutants CLI11::CLI11 fmt::fmt)
+
+file(RELATIVE_PATH adapters_from_bin
+     "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/splitcheck/adapters")
+set_source_files_properties(chosen_reader.cc PROPERTIES
+                            COMPILE_DEFINITIONS "SPLITCHECK_ADAPTERS=\"${adapters_from_bin}\"")
+set_source_files_properties(command.cc PROPERTIES
+                            COMPILE_DEFINITIONS "SPLITCHECK_VERSION=\"${PROJECT_VERSION}\"")
+
+# The build tree has the same shape as an installation, so the command looks in one place.
+cmake_path(SET built_adapters NORMALIZE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${adapters_from_bin}")
+cmake_path(GET built_adapters PARENT_PATH built_data)
+file(MAKE_DIRECTORY "${built_data}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/properties/adapters" "${built_adapters}" SYMBOLIC)

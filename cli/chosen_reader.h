@@ -20,8 +20,10 @@ class ChosenReader {
   // With none of them, the reference reader. An error is a mistake in the arguments.
   Result<SubjectFactory> Factory() const;
 
+  // One subject. If it does not start, every reply says that it is broken and why.
+  Result<std::unique_ptr<Subject>> Start() const;
+
   bool is_reference() const;
-  bool in_process() const;
   bool wants_list() const { return name_ == "list"; }
 
   // The command line that replays a saved case on this reader.

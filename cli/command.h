@@ -4,7 +4,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,7 +20,15 @@ class App;
 
 namespace splitcheck::cli {
 
-enum class Exit { kPassed = 0, kViolation = 1, kBadInput = 2, kBroken = 3, kUntested = 4 };
+enum class Exit {
+  kPassed = 0,
+  kViolation = 1,
+  kBadInput = 2,
+  kBroken = 3,
+  kUntested = 4,
+  kInterrupted = 130,
+  kClosedPipe = 141,
+};
 
 // A handle, cheap to copy. Whatever an argument is stored in must outlive the run.
 class Command {
@@ -29,6 +39,16 @@ class Command {
 
   Command Subcommand(const std::string& name, const std::string& summary,
                      const std::string& example);
+
+  // A subcommand whose arguments a `Handler` holds. It has Declare(Command), and Run() as an
+  // Action.
+  template <typename Handler>
+  void Add(const std::string& name, const std::string& summary, const std::string& example) {
+    const auto handler = std::make_shared<Handler>();
+    Command command = Subcommand(name, summary, example);
+    handler->Declare(command);
+    command.OnRun([handler] { return handler->Run(); });
+  }
 
   // The same command, listing the options that are added through the result under `heading`.
   Command Group(const std::string& heading) const;
@@ -42,6 +62,8 @@ class Command {
   // A whole number of at least `least`, with an optional unit such as KiB.
   void Number(const std::string& name, const std::string& type, std::optional<std::uint64_t>& value,
               const std::string& help, std::uint64_t least = 1);
+  void Path(const std::string& name, const std::string& type,
+            std::optional<std::filesystem::path>& value, const std::string& help);
   void Duration(const std::string& name, std::optional<std::chrono::duration<double>>& value,
                 const std::string& help);
 
@@ -64,6 +86,9 @@ class Command {
   Run* run_;
   std::string heading_ = "Options";
 };
+
+// Those that this process may run on.
+std::uint64_t UsableCores();
 
 // Each declares one subcommand.
 void AddCheck(Command root);

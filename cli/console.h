@@ -2,14 +2,28 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "splitcheck/reader/error.h"
 
 namespace splitcheck::cli {
 
-// Unbuffered. A closed pipe ends the process in silence; any other failure is an error.
+// Unbuffered.
 Result<void> Print(std::string_view bytes);
+
+// Whether Print has failed because nobody reads its output, which is no cause for a message.
+bool PipeIsClosed();
+
+// Gathers small pieces of output into large writes.
+class Printer {
+ public:
+  Result<void> Add(std::string_view bytes);
+  Result<void> Flush();
+
+ private:
+  std::string pending_;
+};
 
 // One "splitcheck: ..." message on standard error, with unprintable bytes escaped.
 void Tell(std::string_view message);
@@ -33,6 +47,7 @@ class StatusLine {
 void StopOnSignals();
 
 // From now on, a mapped file that shrinks ends the process with a message that names `path`.
+// For one path in a run.
 void BlameForBusErrors(const std::filesystem::path& path);
 
 }  // namespace splitcheck::cli

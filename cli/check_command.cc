@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <random>
+
+#include "cli/chosen_reader.h"
+#include "cli/console.h"
+#include "cli/input.h"
+#include "cli/report_flags.h"
+#include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/render.h"
+#include "splitcheck/properties/search.h"
+#include "splitcheck/properties/triage.h"
+
+namespace splitcheck::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kMostJobs = 1024;
+
+Result<Shard> ParseShard(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const auto index = ParseSize(text.substr(0, slash));
+  const auto count = ParseSize(slash == std::string_view::npos ? "" : text.substr(slash + 1));
+  if (!index || !count || *index == 0 || *index > *count || *count > 1'000'000) {
+    return BadArgument("it must be K/N, with K from 1 to N, and N up to a million");
+  }
+  return Shard{*index, *count};
+}
+
+class Check {
+ public:
+  void Declare(Command command) {
+    command.Path("--file", "PATH", file_, "Check this real file in place of generated ones");
+    command.Duration("--budget", budget_,
+                     "How long to search (10s; with --file and an adapter, 30s)");
+    command.Number("--cases", "N", config_.max_cases,
+                   "Search by a count of cases, which repeats exactly with one job");
+    command.Number("--seed", "N", seed_, "The random seed (a new one, which is printed)", 0);
+    command.Flag("--first", config_.first, "Stop at the first failure");
+    command.Number("--exhaustive", "N", exhaustive_,
+                   "Only every string of up to N tokens, under every partition", 0);
+    command.Value("--option", "NAME=VALUE", std::bind_front(&Check::Pin, this),
+                  "Pin an option in place of varying it, as the format flags do");
+    command.Value(
+        "--regressions", "PATH",
+        [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
+        "Saved cases to check first (corpus/regressions, if it exists)");
+    DeclareKnown(command, config_.known);
+    command.Path("--out", "DIR", out_, "Where failing cases are saved (splitcheck-out)");
+    command.Number("--jobs", "N", jobs_,
+                   "Readers at work at once (all cores for the reference reader, else 1)");
+    const auto set_shard = [this](std::string_view text) {
+      return ParseShard(text).map([&](Shard shard) { config_.shard = shard; });
+    };
+    command.Value("--shard", "K/N", set_shard,
+                  "Do one part of the search; `merge` joins the parts' JSON");
+    reader_.Declare(command);
+    reports_.Declare(command);
+    input_.Declare(command);
+  }
+
+  Result<Exit> Run() {
+    if (reader_.wants_list())
+      return ListReaders().and_then(Print).map([] { return Exit::kPassed; });
+    StopOnSignals();
+    config_.on_finding = std::bind_front(&Check::Save, this);
+    config_.on_progress = [this](const Report& report) {
+      status_.Show(fmt::format(
+          "{:.0f} s, {}, {}, {}", report.seconds, Counted(report.cases, "case"),
+          Counted(report.split_reads, "split read"), Counted(report.findings.size(), "failure")));
+    };
+    Result<Report> report = input_.SplitSize().and_then([&](std::optional<std::uint64_t> size) {
+      return file_ ? CheckRealFile(size) : CheckGenerated(size);
+    });
+    status_.Clear();
+    if (!report) return Forward(report);
+    return reports_.Publish(*report);
+  }
+
+ private:
+  Result<void> Pin(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    std::string name(text.substr(0, equals));
+    std::ranges::replace(name, '-', '_');
+    const std::optional<Option> option = OptionNamed(name);
+    if (equals == std::string_view::npos || !option) {
+      std::string names;
+      for (const Option known : kOptions)
+        names.append(names.empty() ? "" : ", ").append(Name(known));
+      return BadArgument("it must be NAME=VALUE, with NAME one of " + names);
+    }
+    return input_.Set(*option, text.substr(equals + 1));
+  }
+
+  void Save(Finding& finding) {
+    if (!finding.has_case) return;
+    if (finding.case_path.empty()) {
+      Result<fs::path> saved = SaveFailure(finding.failure, out_.value_or("splitcheck-out"));
+      if (!saved) {
+        status_.Clear();
+        return Tell("a failing case could not be saved (see --out): " + saved.error().message);
+      }
+      finding.case_path = std::move(*saved);
+    }
+    finding.replay_command = reader_.ReplayCommand(finding.case_path);
+  }
+
+  Result<Report> CheckGenerated(std::optional<std::uint64_t> split_size) {
+    if (split_size) return BadArgument("a split size needs --file; the search tries its own");
+    if (jobs_ > kMostJobs) return BadArgument("--jobs takes up to 1024");
+    Result<SubjectFactory> factory = reader_.Factory();
+    if (!factory) return Forward(factory);
+    if (regressions_.empty() && !exhaustive_ && fs::is_directory(kUsualRegressions)) {
+      regressions_ = {kUsualRegressions};
+    }
+    Result<std::vector<SavedCase>> regressions = LoadCases(regressions_);
+    if (!regressions) return Forward(regressions);
+    if (config_.shard.index == 1) config_.regressions = std::move(*regressions);
+
+    if (budget_ || exhaustive_ || config_.max_cases) config_.budget = budget_;
+    if (exhaustive_) config_.stages = {Stage::kExhaustive};
+    config_.exhaustive_length = exhaustive_;
+    config_.seed = seed_.value_or(std::random_device()());
+    config_.pinned = input_.given();
+    config_.pinned_values = input_.options();
+    config_.jobs = jobs_.value_or(reader_.is_reference() ? UsableCores() : 1);
+    return Search(*factory, config_);
+  }
+
+  Result<Report> CheckRealFile(std::optional<std::uint64_t> split_size) {
+    if (exhaustive_ || config_.max_cases || config_.shard.count > 1 || !regressions_.empty()) {
+      return BadArgument("--file does not go with --exhaustive, --cases, --shard or --regressions");
+    }
+    Result<Input> input = OpenInput(*file_, input_);
+    if (!input) return Forward(input);
+    BlameForBusErrors(*file_);
+    const bool reference = reader_.is_reference();
+    auto subject = reader_.Start();
+    if (!subject) return Forward(subject);
+    if (reference) subject = MakeReferenceSubject(Drive::kSize);
+    FileCheck check{*file_,        input->options,     split_size,         budget_,
+                    config_.known, config_.on_finding, config_.on_progress};
+    if (!reference && !budget_) check.budget = std::chrono::seconds(30);
+    return CheckFile(**subject, check).map_error(WithHint);
+  }
+
+  SearchConfig config_;
+  std::optional<fs::path> file_;
+  std::optional<fs::path> out_;
+  std::vector<fs::path> regressions_;
+  std::optional<std::chrono::duration<double>> budget_;
+  std::optional<std::uint64_t> seed_;
+  std::optional<std::uint64_t> exhaustive_;
+  std::optional<std::uint64_t> jobs_;
+  ChosenReader reader_;
+  ReportFlags reports_;
+  InputFlags input_;
+  StatusLine status_;
+};
+
+}  // namespace
+
+void AddCheck(Command root) {
+  root.Add<Check>("check", "Search for a file and a split that a reader gets wrong",
+                  "splitcheck check --budget 30s -- python3 my_adapter.py");
+}
+
+}  // namespace splitcheck::cli

@@ -1,0 +1,120 @@
+#include "cli/chosen_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "properties/mutants/mutants.h"
+#include "splitcheck/properties/bundled_adapters.h"
+#include "splitcheck/properties/process_subject.h"
+#include "splitcheck/properties/shell_words.h"
+
+namespace splitcheck::cli {
+namespace {
+
+constexpr std::string_view kReference = "reference";
+
+Result<std::vector<BundledAdapter>> Adapters() {
+  const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  return LoadBundledAdapters((bin / SPLITCHECK_ADAPTERS).lexically_normal());
+}
+
+Result<SubjectFactory> FactoryFor(const BundledAdapter& adapter, ProcessLimits limits) {
+  if (!adapter.command.empty()) return [=] { return StartAdapter(adapter.command, limits); };
+  // The template is checked now, since a mistake in it is the user's and not the reader's.
+  if (auto checked = MakeCommandSubject(adapter.command_template, limits); !checked) {
+    return Forward(checked);
+  }
+  return [=] { return MakeCommandSubject(adapter.command_template, limits); };
+}
+
+class UnstartedSubject final : public Subject {
+ public:
+  explicit UnstartedSubject(std::string why) : why_(std::move(why)) {}
+
+  const Capabilities& capabilities() const override { return capabilities_; }
+  void Read(const Request&, Reply& reply) override { reply.End(Outcome::kBroken, why_); }
+
+ private:
+  std::string why_;
+  Capabilities capabilities_{.options = {kOptions.begin(), kOptions.end()},
+                             .codecs = {kCodecs.begin(), kCodecs.end()}};
+};
+
+}  // namespace
+
+void ChosenReader::Declare(Command command) {
+  Command group = command.Group(
+      "The reader: `-- ADAPTER...` at the end, or one of these, or else the reference reader");
+  group.Text("--reader", "NAME", name_, "A bundled adapter or faulty reader; `list` names them");
+  group.Text("--cmd", "TEMPLATE", command_template_,
+             "A command that prints one split: {path} with {k} and {n}, or {start} and {length}");
+  command.Duration("--timeout", timeout_,
+                   "For each request, before scaling to the reader's speed (5s)");
+  command.Trailing(adapter_);
+}
+
+bool ChosenReader::is_reference() const {
+  return adapter_.empty() && !command_template_ &&
+         name_.value_or(std::string(kReference)) == kReference;
+}
+
+Result<SubjectFactory> ChosenReader::Factory() const {
+  if ((name_ ? 1 : 0) + (command_template_ ? 1 : 0) + (adapter_.empty() ? 0 : 1) > 1) {
+    return BadArgument("give only one of --reader, --cmd and `-- ADAPTER`");
+  }
+  if (is_reference()) return [] { return MakeReferenceSubject(); };
+  ProcessLimits limits;
+  if (timeout_) limits.timeout = *timeout_;
+  limits.start_timeout = std::max(limits.start_timeout, limits.timeout);
+  if (!name_) {
+    return FactoryFor({.command = adapter_, .command_template = command_template_.value_or("")},
+                      limits);
+  }
+  if (const Specimen* specimen = FindSpecimen(*name_)) return specimen->make;
+  Result<std::vector<BundledAdapter>> adapters = Adapters();
+  if (!adapters) return Forward(adapters);
+  const auto adapter = std::ranges::find(*adapters, *name_, &BundledAdapter::name);
+  if (adapter != adapters->end()) return FactoryFor(*adapter, limits);
+  return BadArgument("there is no reader '" + *name_ + "'; `check --reader list` names them");
+}
+
+Result<std::unique_ptr<Subject>> ChosenReader::Start() const {
+  return Factory().map([](const SubjectFactory& make) -> std::unique_ptr<Subject> {
+    Result<std::unique_ptr<Subject>> subject = make();
+    if (subject) return std::move(*subject);
+    return std::make_unique<UnstartedSubject>(subject.error().message);
+  });
+}
+
+std::string ChosenReader::ReplayCommand(const std::filesystem::path& saved) const {
+  std::vector<std::string> words = {program_invocation_name, "replay", saved.string()};
+  if (words[2].starts_with('-')) words[2].insert(0, "./");
+  if (timeout_) words.insert(words.end(), {"--timeout", fmt::format("{:g}s", timeout_->count())});
+  if (name_) words.insert(words.end(), {"--reader", *name_});
+  if (command_template_) words.insert(words.end(), {"--cmd", *command_template_});
+  if (!adapter_.empty()) words.emplace_back("--");
+  words.insert(words.end(), adapter_.begin(), adapter_.end());
+  return JoinWords(words);
+}
+
+Result<std::string> ListReaders() {
+  Result<std::vector<BundledAdapter>> adapters = Adapters();
+  if (!adapters) return Forward(adapters);
+  std::string text = "Engines:\n";
+  const auto add = [&](std::string_view name, std::string_view summary) {
+    text += fmt::format("  {:<32} {}\n", name, summary);
+  };
+  for (const BundledAdapter& adapter : *adapters) add(adapter.name, adapter.summary);
+  text += "Right readers:\n";
+  add(kReference, "This project's reader");
+  for (const bool faulty : {false, true}) {
+    if (faulty) text += "Faulty readers:\n";
+    for (const Specimen& specimen : Specimens()) {
+      if (specimen.faulty == faulty) add(specimen.name, specimen.summary);
+    }
+  }
+  return text;
+}
+
+}  // namespace splitcheck::cli

@@ -1,0 +1,161 @@
+#include "cli/command.h"
+
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <map>
+
+#include "cli/console.h"
+#include "splitcheck/properties/quantities.h"
+
+namespace splitcheck::cli {
+
+struct Command::Run {
+  std::map<const CLI::App*, Action> actions;
+  std::map<const CLI::App*, std::vector<std::string>*> trailing;
+};
+
+Command Command::Subcommand(const std::string& name, const std::string& summary,
+                            const std::string& example) {
+  app_->require_subcommand(0, 1);
+  return {app_->add_subcommand(name, summary)->footer("Example:\n  " + example), run_};
+}
+
+Command Command::Group(const std::string& heading) const {
+  Command grouped = *this;
+  grouped.heading_ = heading;
+  return grouped;
+}
+
+void Command::Flag(const std::string& name, bool& value, const std::string& help) {
+  app_->add_flag(name, value, help)->group(heading_);
+}
+
+void Command::Value(const std::string& name, const std::string& type, const Parser& parse,
+                    const std::string& help) {
+  const auto parse_each = [name, parse](const CLI::results_t& texts) {
+    for (const std::string& text : texts) {
+      const Result<void> parsed = parse(text);
+      if (!parsed) throw CLI::ValidationError(name, parsed.error().message);
+    }
+    return true;
+  };
+  app_->add_option(name, parse_each, help)->type_name(type)->group(heading_)->take_all();
+}
+
+void Command::Text(const std::string& name, const std::string& type,
+                   std::optional<std::string>& value, const std::string& help) {
+  Value(name, type, [&value](std::string_view text) { return value = text, Result<void>(); }, help);
+}
+
+void Command::Path(const std::string& name, const std::string& type,
+                   std::optional<std::filesystem::path>& value, const std::string& help) {
+  const auto parse = [&value](std::string_view text) -> Result<void> {
+    if (text.empty()) return BadArgument("it cannot be empty");
+    value = text;
+    return {};
+  };
+  Value(name, type, parse, help);
+}
+
+void Command::Number(const std::string& name, const std::string& type,
+                     std::optional<std::uint64_t>& value, const std::string& help,
+                     std::uint64_t least) {
+  const auto parse = [&value, least](std::string_view text) -> Result<void> {
+    Result<std::uint64_t> number = ParseSize(text);
+    if (!number) return Forward(number);
+    if (*number < least) return BadArgument("it must be at least " + std::to_string(least));
+    value = *number;
+    return {};
+  };
+  Value(name, type, parse, help);
+}
+
+void Command::Duration(const std::string& name, std::optional<std::chrono::duration<double>>& value,
+                       const std::string& help) {
+  const auto parse = [&value](std::string_view text) {
+    return ParseDuration(text).map([&](auto duration) { value = duration; });
+  };
+  Value(name, "TIME", parse, help);
+}
+
+void Command::Positionals(const std::string& name, std::vector<std::string>& values,
+                          const std::string& help, bool required) {
+  // Taken one at a time, since the parser would take `[a,b]` for a list.
+  const auto take = [&values](const CLI::results_t& texts) { return values = texts, true; };
+  app_->add_option(name, take, help)
+      ->expected(CLI::detail::expected_max_vector_size)
+      ->allow_extra_args(false)
+      ->take_all()
+      ->required(required);
+}
+
+void Command::Trailing(std::vector<std::string>& words) { run_->trailing[app_] = &words; }
+
+void Command::OnRun(Action action) { run_->actions[app_] = std::move(action); }
+
+std::uint64_t UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+Exit Command::Main(std::vector<std::string> arguments,
+                   const std::function<void(Command)>& declare) {
+  CLI::App app("Checks that a record reader's splits give every record exactly once.",
+               "splitcheck");
+  app.set_version_flag("--version", "splitcheck " SPLITCHECK_VERSION);
+  app.footer(
+      "Exit status: 0 passed, 1 a violation, 2 bad usage or input, 3 the adapter is broken,\n"
+      "4 nothing was really tested.");
+  Run run;
+  declare(Command(&app, &run));
+
+  // An adapter's own flags are no business of the parser's.
+  std::vector<std::string> trailing;
+  const auto dashes = std::ranges::find(arguments, "--");
+  const auto takes_adapter = [&](const auto& entry) {
+    const CLI::App* command = entry.first;
+    if (command->get_parent() == &app) return command->check_name(arguments[0]);
+    return command->get_parent()->check_name(arguments[0]);
+  };
+  const bool has_adapter =
+      dashes != arguments.end() && std::ranges::any_of(run.trailing, takes_adapter);
+  if (has_adapter) {
+    trailing.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+
+  const auto chosen = [&] {
+    const CLI::App* command = &app;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+    return command;
+  };
+  Result<Exit> exit = Exit::kPassed;
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+    if (has_adapter && (trailing.empty() || !run.trailing.contains(chosen()))) {
+      throw CLI::ValidationError("`--` takes an adapter's command after it");
+    }
+    if (has_adapter) *run.trailing[chosen()] = trailing;
+    if (!run.actions.contains(chosen())) throw CLI::RequiredError::Subcommand(1);
+    exit = run.actions[chosen()]();
+  } catch (const CLI::CallForVersion& version) {
+    exit = Print(std::string(version.what()) + '\n').map([] { return Exit::kPassed; });
+  } catch (const CLI::CallForHelp&) {
+    exit = Print(app.help()).map([] { return Exit::kPassed; });
+  } catch (const CLI::ParseError& error) {
+    exit = BadArgument(std::string(error.what()) + " (see --help)");
+  } catch (const std::bad_alloc&) {
+    exit = BadArgument("out of memory");
+  } catch (const std::system_error& error) {
+    exit = BadArgument(error.what());
+  }
+  if (exit) return *exit;
+  if (PipeIsClosed()) return Exit::kClosedPipe;
+  Tell(exit.error().message);
+  return Exit::kBadInput;
+}
+
+}  // namespace splitcheck::cli

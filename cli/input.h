@@ -1,0 +1,47 @@
+// A user's file, with the codec and the encoding that its name and first bytes call for.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/input_flags.h"
+#include "splitcheck/reader/plan.h"
+#include "splitcheck/reader/source.h"
+
+namespace splitcheck::cli {
+
+struct Input {
+  std::filesystem::path name;
+  ReadOptions options;
+  // One of these is set.
+  std::unique_ptr<ByteSource> source;
+  std::shared_ptr<DescriptorStream> stream;
+
+  Result<std::vector<Split>> Plan(std::uint64_t split_size) const;
+
+  // Names the file, and adds a hint.
+  tl::unexpected<Error> Blame(Error error) const;
+
+  // Text in the file's encoding as it is printed: UTF-16 becomes UTF-8.
+  Result<std::string> ForOutput(std::string_view text, std::uint64_t offset) const;
+};
+
+// Adds the flag that may help to a reader's error.
+Error WithHint(Error error);
+
+// A regular file. One whose content contradicts its name is refused, unless a flag settles it.
+Result<Input> OpenInput(const std::filesystem::path& path, const InputFlags& flags);
+
+// The same, but `-`, pipes and devices are opened as streams.
+Result<Input> OpenInputOrStream(const std::filesystem::path& path, const InputFlags& flags);
+
+// Expands directories. `-` stays as it is.
+Result<std::vector<std::filesystem::path>> ListInputs(const std::vector<std::string>& paths);
+
+// Up to `count` stored bytes.
+Result<std::string> ReadBytes(const ByteSource& source, std::uint64_t offset, std::uint64_t count);
+
+}  // namespace splitcheck::cli
