@@ -117,10 +117,10 @@ void Checker::PinDown(Verdict& verdict) {
   if (verdict.failures.empty() || !IsEvery(verdict.failures.back().failing.splitting)) return;
   Failure& failure = verdict.failures.back();
   const std::uint64_t size = StoredFile(failure.failing).size();
-  const bool in_three = std::holds_alternative<EverySplit>(failure.failing.splitting);
+  const Splitting every = failure.failing.splitting;
   Case single = failure.failing;
-  const auto fails_with = [&](std::vector<std::uint64_t> cuts) {
-    single.splitting = Cuts{std::move(cuts)};
+  const auto fails_with = [&](std::span<const std::uint64_t> cuts) {
+    single.splitting = Cuts{{cuts.begin(), cuts.end()}};
     Verdict again = Check(single);
     if (again.failures.empty() || again.failures.back().kind != failure.kind) return false;
     failure = std::move(again.failures.back());
@@ -129,11 +129,7 @@ void Checker::PinDown(Verdict& verdict) {
 
   const bool was_impatient = impatient_;
   SetImpatient(true);
-  bool found = false;
-  for (std::uint64_t a = 1; !found && a <= size; ++a) found = fails_with({a});
-  for (std::uint64_t a = 1; !found && in_three && a < size; ++a) {
-    for (std::uint64_t b = a + 1; !found && b < size; ++b) found = fails_with({a, b});
-  }
+  const bool found = AnyCuts(every, size, fails_with);
   SetImpatient(was_impatient);
   if (!found) {
     failure.failing.splitting = SplitSize{1};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "properties/check/classify.h"
 #include "properties/check/compare.h"
@@ -35,9 +36,7 @@ class Hearing {
         subject_(subject),
         dialect_(dialect),
         value_(trial.value()),
-        ordered_(subject.capabilities().ordered),
-        every_range_(subject.capabilities().drive == Drive::kRanges && IsEvery(value_.splitting) &&
-                     trial.stored_size() > 0) {}
+        ordered_(subject.capabilities().ordered) {}
 
   Verdict Run() && {
     const Reply& baseline = trial_.ReplyTo(0, subject_);
@@ -81,26 +80,30 @@ class Hearing {
 
   // With no `baseline`, the model stands in for it.
   bool HearSplit(std::size_t index, const Reply* baseline) {
-    const Request& request = trial_.requests()[index];
     const Reply& reply = trial_.ReplyTo(index, subject_);
+    if (trial_.overlapping() && reply.splits_hidden) {
+      trial_.AskForPartitions();
+      return HearSplit(index, baseline);
+    }
     const Oracle oracle = value_.hole ? Oracle::kHole : Oracle::kUnsplit;
     if (reply.outcome != Outcome::kOk) return HearTrouble(index, reply, oracle);
-    Count(request, reply);
+    Count(trial_.requests()[index], reply);
 
     const RecordList& whole = baseline != nullptr ? baseline->records : trial_.model().records;
     std::span<const std::uint64_t> offsets;
     if (baseline != nullptr && ordered_ && !value_.hole && !reply.offsets.empty()) {
       offsets = baseline->offsets;
     }
-    if (every_range_ ? EveryRangeIsInPlace(reply, whole, offsets)
-                     : SameRecords(reply.records, whole, ordered_) &&
-                           (offsets.empty() || std::ranges::equal(reply.offsets, offsets))) {
+    if (trial_.overlapping()
+            ? EveryRangeIsInPlace(reply, whole, offsets)
+            : SameRecords(reply.records, whole, ordered_) &&
+                  (offsets.empty() || std::ranges::equal(reply.offsets, offsets))) {
       return true;
     }
     const auto is_wrong = [&](const Partition& partition) {
       return ReportIfWrong(index, reply, partition, oracle, whole, offsets);
     };
-    return !(every_range_ ? AnyPartition(is_wrong) : is_wrong(AllSplits(reply)));
+    return !(trial_.overlapping() ? AnyPartition(is_wrong) : is_wrong(AllSplits(reply)));
   }
 
   bool HearTrouble(std::size_t index, const Reply& reply, Oracle oracle) {
@@ -122,7 +125,7 @@ class Hearing {
                    : reply.outcome == Outcome::kHang ? FailureKind::kHang
                                                      : FailureKind::kError;
     for (const Range range : ranges) failure.actual.push_back({range, {}});
-    if (index == 0 || !every_range_) SetCuts(index, failure);
+    if (index == 0 || !trial_.overlapping()) SetCuts(index, ranges, failure);
     return false;
   }
 
@@ -157,21 +160,18 @@ class Hearing {
     return true;
   }
 
-  // Partitions of up to three splits use every range, so they show any fault that there is.
   template <typename Predicate>
   bool AnyPartition(const Predicate& holds) const {
     const std::uint64_t size = trial_.stored_size();
-    const auto range = [&](std::uint64_t a, std::uint64_t b) { return trial_.IndexOfRange(a, b); };
-    for (std::uint64_t a = 1; a < size; ++a) {
-      if (holds({range(0, a), range(a, size)})) return true;
-    }
-    const bool in_three = std::holds_alternative<EverySplit>(value_.splitting);
-    for (std::uint64_t a = 1; in_three && a < size; ++a) {
-      for (std::uint64_t b = a + 1; b < size; ++b) {
-        if (holds({range(0, a), range(a, b), range(b, size)})) return true;
+    return AnyCuts(value_.splitting, size, [&](std::span<const std::uint64_t> cuts) {
+      Partition partition;
+      std::uint64_t start = 0;
+      for (const std::uint64_t cut : cuts) {
+        partition.push_back(trial_.IndexOfRange(std::exchange(start, cut), cut));
       }
-    }
-    return holds({range(0, size)});
+      partition.push_back(trial_.IndexOfRange(start, size));
+      return holds(partition);
+    });
   }
 
   bool ReportIfWrong(std::size_t index, const Reply& reply, const Partition& partition,
@@ -226,12 +226,12 @@ class Hearing {
     failure.oracle = oracle;
     failure.expected = expected.Copy(0, expected.size());
     if (index == 0) failure.failing.handoff.reset();
-    if (index == 0 || every_range_) failure.failing.overshoot = 0;
+    if (index == 0 || trial_.overlapping()) failure.failing.overshoot = 0;
     return failure;
   }
 
-  // Makes the failure's splitting the one that its splits show.
-  void SetCuts(std::size_t index, Failure& failure) const {
+  // Makes the failure's splitting the one that gives `ranges`, or that was asked for.
+  void SetCuts(std::size_t index, std::span<const Range> ranges, Failure& failure) const {
     Splitting& splitting = failure.failing.splitting;
     if (const std::optional<std::uint64_t> amount = trial_.requests()[index].amount) {
       const bool by_size = subject_.capabilities().drive == Drive::kSize;
@@ -239,24 +239,27 @@ class Hearing {
       return;
     }
     Cuts cuts;
-    for (const SplitRecords& split : failure.actual) {
-      if (!split.range || split.range->start == 0) continue;
-      cuts.at.push_back(split.range->start - (value_.hole ? value_.hole->length : 0));
+    for (const Range range : ranges) {
+      if (range.start != 0)
+        cuts.at.push_back(range.start - (value_.hole ? value_.hole->length : 0));
     }
     splitting = std::move(cuts);
   }
 
   Failure& ReportRecords(std::size_t index, const Reply& reply, const Partition& partition,
                          Oracle oracle, const RecordList& expected) {
-    const std::span<const Range> ranges = trial_.requests()[index].ranges;
+    const std::span<const Range> asked = trial_.requests()[index].ranges;
     Failure& failure = AddFailure(index, oracle, expected);
     failure.splits_hidden = reply.splits_hidden;
+    std::vector<Range> shown;
     for (const std::size_t split : partition) {
       const Slice part = SplitOf(reply, split);
-      failure.actual.push_back({ranges.empty() ? std::nullopt : std::optional(ranges[split]),
-                                reply.records.Copy(part.first, part.last)});
+      failure.actual.push_back({std::nullopt, reply.records.Copy(part.first, part.last)});
+      if (!asked.empty() && !reply.splits_hidden) {
+        failure.actual.back().range = shown.emplace_back(asked[split]);
+      }
     }
-    SetCuts(index, failure);
+    SetCuts(index, reply.splits_hidden ? asked : shown, failure);
     if (oracle != Oracle::kOffsets) {
       failure.kind = Classify(failure.expected, failure.actual, ordered_);
     }
@@ -279,7 +282,6 @@ class Hearing {
   const Dialect& dialect_;
   const Case& value_;
   const bool ordered_;
-  const bool every_range_;  // The split request holds overlapping ranges, not one partition.
   std::optional<ModelOutput> other_reading_;
   std::size_t refusals_ = 0;
   bool split_answered_ = false;

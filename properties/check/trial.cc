@@ -23,6 +23,7 @@ bool Trial::Prepare(const Case& value, const Capabilities& capabilities, const D
   value_ = &value;
   file_.emplace(value);
   answered_ = 0;
+  overlapping_ = false;
 
   const Request plain{.file = &*file_, .options = &value.options, .columns = model_.columns};
   requests_.assign(1, plain);
@@ -61,6 +62,7 @@ bool Trial::PlanRanges(bool past_end) {
         ranges_.push_back({start, end - start});
       }
     }
+    overlapping_ = true;
     return true;
   }
   AppendRanges(0, CutsOf(splitting, size), size, ranges_);
@@ -84,6 +86,30 @@ bool Trial::PlanAroundHole(const std::vector<std::uint64_t>& cuts) {
   without_hole_->hole.reset();
   file_without_hole_.emplace(*without_hole_);
   return true;
+}
+
+void Trial::AskForPartitions() {
+  const std::uint64_t size = stored_size();
+  std::vector<std::size_t> ends;
+  ranges_.clear();
+  const auto add = [&](std::span<const std::uint64_t> cuts) {
+    AppendRanges(0, cuts, size, ranges_);
+    ends.push_back(ranges_.size());
+    return false;
+  };
+  AnyCuts(value_->splitting, size, add);
+
+  Request request = requests_[1];
+  requests_.resize(1);
+  std::size_t first = 0;
+  for (const std::size_t end : ends) {
+    request.ranges = std::span(ranges_).subspan(first, end - first);
+    requests_.push_back(request);
+    first = end;
+  }
+  if (replies_.size() < requests_.size()) replies_.resize(requests_.size());
+  answered_ = 1;
+  overlapping_ = false;
 }
 
 void Trial::Finish() {

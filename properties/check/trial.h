@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,6 +19,10 @@ class Trial {
   // `value` must outlive the trial's use. False: it is not valid input in this dialect.
   bool Prepare(const Case& value, const Capabilities& capabilities, const Dialect& dialect);
 
+  // Replaces the request for overlapping ranges with one for each partition, for a subject that
+  // turns out to hide which range a record came from.
+  void AskForPartitions();
+
   // Removes the case's files.
   void Finish();
 
@@ -25,6 +30,8 @@ class Trial {
   std::uint64_t stored_size() const { return file_->bytes().size(); }
   const ModelOutput& model() const { return model_; }  // Under reading 0.
   std::span<const Request> requests() const { return requests_; }
+  // Whether the one split request holds every range of EverySplit or EveryCut, not a partition.
+  bool overlapping() const { return overlapping_; }
 
   // Reads it from `subject`, unless it has come already. Indexes must be asked for in order.
   const Reply& ReplyTo(std::size_t index, Subject& subject);
@@ -47,8 +54,9 @@ class Trial {
   std::vector<Range> baseline_ranges_;
   std::vector<Range> ranges_;
   std::vector<Request> requests_;
-  std::vector<Reply> replies_;
+  std::deque<Reply> replies_;  // So that adding requests moves no reply.
   std::size_t answered_ = 0;
+  bool overlapping_ = false;
 };
 
 }  // namespace splitcheck

@@ -66,6 +66,11 @@ std::vector<std::size_t> ChunkStarts(const Case& value, std::size_t length) {
 // Offers `shorter` as it is, then with the sizes that may have spanned the `lost` bytes reduced.
 bool OfferWithSizes(Case shorter, std::size_t lost, const Offer& offer) {
   if (offer(shorter)) return true;
+  if (shorter.overshoot != 0) {
+    Case same_end = shorter;
+    same_end.overshoot += lost;
+    if (offer(std::move(same_end))) return true;
+  }
   Case all_reduced = shorter;
   std::size_t reducible = 0;
   for (std::uint64_t* size : SizesIn(all_reduced)) {
