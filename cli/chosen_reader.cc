@@ -71,7 +71,7 @@ Result<SubjectFactory> ChosenReader::Factory() const {
     return FactoryFor({.command = adapter_, .command_template = command_template_.value_or("")},
                       limits);
   }
-  if (const Specimen* specimen = FindSpecimen(*name_)) return specimen->make;
+  if (const Specimen* specimen = FindSpecimen(*name_)) return [=] { return specimen->Make(); };
   Result<std::vector<BundledAdapter>> adapters = Adapters();
   if (!adapters) return Forward(adapters);
   const auto adapter = std::ranges::find(*adapters, *name_, &BundledAdapter::name);

@@ -46,3 +46,15 @@ function(splitcheck_add_test name)
                        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
 endfunction()
+
+# splitcheck_add_python_test(NAME FILE [LABEL]): a unittest file that drives the command, which it
+# finds in $SPLITCHECK. It runs in the project's root.
+function(splitcheck_add_python_test name file)
+  if(NOT SPLITCHECK_TESTS)
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}"
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES LABELS "command;${ARGN}" TIMEOUT 600 ENVIRONMENT
+    "SPLITCHECK=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/splitcheck;PYTHONPATH=${PROJECT_SOURCE_DIR}")
+endfunction()

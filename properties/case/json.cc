@@ -21,8 +21,8 @@ std::string Shown(const Json& json) {
 }
 
 template <typename Enum>
-Json NameOf(Enum value, Names names) {
-  return names.begin()[static_cast<std::size_t>(value)];
+void WriteName(std::optional<Enum> value, Names names, const char* key, Json& object) {
+  if (value) object[key] = names.begin()[static_cast<std::size_t>(*value)];
 }
 
 template <typename Enum>
@@ -134,16 +134,16 @@ ReadOptions OptionsFromJson(const Json& json, BytesAs form) {
   return options;
 }
 
-Json DialectToJson(const Dialect& dialect) {
-  Json line_ends = Json::array();
-  if (dialect.line_ends.lf) line_ends.push_back("lf");
-  if (dialect.line_ends.crlf) line_ends.push_back("crlf");
-  if (dialect.line_ends.cr) line_ends.push_back("cr");
-  Json json = {{"line_ends", line_ends},
-               {"terminator", NameOf(dialect.terminator, kTerminators)},
-               {"bom", NameOf(dialect.bom, kBoms)},
-               {"empty_lines", NameOf(dialect.empty_lines, kEmptyLines)},
-               {"bytes", NameOf(dialect.bytes, kBytes)}};
+Json DialectToJson(const DeclaredDialect& dialect) {
+  Json json = Json::object();
+  const LineEnds ends = dialect.line_ends.value_or(LineEnds{false, false, false});
+  if (ends.lf) json["line_ends"].push_back("lf");
+  if (ends.crlf) json["line_ends"].push_back("crlf");
+  if (ends.cr) json["line_ends"].push_back("cr");
+  WriteName(dialect.terminator, kTerminators, "terminator", json);
+  WriteName(dialect.bom, kBoms, "bom", json);
+  WriteName(dialect.empty_lines, kEmptyLines, "empty_lines", json);
+  WriteName(dialect.bytes, kBytes, "bytes", json);
   if (!dialect.mixed_line_ends) json["mixed_line_ends"] = false;
   if (dialect.rows) json["rows"] = true;
   return json;

@@ -41,7 +41,7 @@ enum class BytesAs { kEscapes, kHex };
 Json OptionsToJson(const ReadOptions& options, BytesAs form);
 ReadOptions OptionsFromJson(const Json& json, BytesAs form);
 
-Json DialectToJson(const Dialect& dialect);
+Json DialectToJson(const DeclaredDialect& dialect);
 DeclaredDialect DialectFromJson(const Json& json);
 
 FailureKind KindFromJson(const Json& json);

@@ -3,11 +3,24 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <set>
 
 #include "splitcheck/properties/case_options.h"
 
 namespace splitcheck {
 namespace {
+
+// A large file holds most short words by chance, though seldom on their own.
+bool IsFromContent(std::string_view word, std::string_view content) {
+  const std::size_t at = content.find(word);
+  if (at == std::string_view::npos) return false;
+  const auto is_letter = [&](std::size_t index) {
+    return index < content.size() && std::isalpha(static_cast<unsigned char>(content[index])) != 0;
+  };
+  const bool few_letters = std::set(word.begin(), word.end()).size() <= 2;
+  return content.size() <= 100 || word.size() >= 8 || few_letters ||
+         (!is_letter(at - 1) && !is_letter(at + word.size()));
+}
 
 // The opening words of a message, up to where it starts to give particulars.
 std::string Gist(std::string_view message, std::string_view content) {
@@ -24,7 +37,7 @@ std::string Gist(std::string_view message, std::string_view content) {
     const auto* start = std::find_if(next, message.end(), is_letter);
     next = std::find_if_not(start, message.end(), is_letter);
     const std::string_view word(start, next);
-    if (word.size() < kShortestWord || content.find(word) != std::string_view::npos) continue;
+    if (word.size() < kShortestWord || IsFromContent(word, content)) continue;
     (gist += ' ') += word;
     ++words;
   }

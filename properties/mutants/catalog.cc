@@ -43,15 +43,19 @@ class ReaderSubject final : public Subject {
 void Catalog::Add(Specimen specimen, Intent intent, std::unique_ptr<TextReader> (*make)()) {
   intent.can.name = specimen.name;
   if (intent.declares_dialect) intent.can.dialect = Declare(intent.dialect);
-  specimen.make = [intent, make]() -> Result<std::unique_ptr<Subject>> {
-    auto subject = std::make_unique<ReaderSubject>(intent, make);
-    if (!intent.needs_process) return subject;
-    return Isolate(std::move(subject), {.timeout = std::chrono::milliseconds(500)});
+  specimen.needs_process = intent.needs_process;
+  specimen.make_in_process = [intent, make] {
+    return std::make_unique<ReaderSubject>(intent, make);
   };
   specimens.push_back(std::move(specimen));
 }
 
 }  // namespace mutants
+
+Result<std::unique_ptr<Subject>> Specimen::Make() const {
+  if (!needs_process) return make_in_process();
+  return Isolate(make_in_process(), {.timeout = std::chrono::milliseconds(500)});
+}
 
 std::span<const Specimen> Specimens() {
   static const std::vector<Specimen> kAll = [] {

@@ -17,8 +17,11 @@ struct Specimen {
   // The size of a small file that shows the fault. It is for judging the shrinker; the search never
   // sees it.
   std::size_t trigger_size = 0;
-  // An error means that a process for it could not be started.
-  SubjectFactory make;
+  bool needs_process = false;  // It really crashes or hangs.
+  std::function<std::unique_ptr<Subject>()> make_in_process;
+
+  // In a process of its own if it needs one.
+  Result<std::unique_ptr<Subject>> Make() const;
 };
 
 // The right readers, then the faulty ones.

@@ -82,7 +82,7 @@ std::string DescribeOptions(const ReadOptions& options) {
 }
 
 std::string DescribeDialect(const Dialect& dialect) {
-  const Json json = DialectToJson(dialect);
+  const Json json = DialectToJson(Declare(dialect));
   std::string text;
   for (const auto& [name, value] : json.items()) {
     std::string words = FormatJson(value, -1);

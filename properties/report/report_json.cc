@@ -103,7 +103,7 @@ std::string RenderJson(const Report& report) {
   for (const auto& [name, count] : kCounts) json[name] = report.*count;
   json["cases_by_stage"] = report.cases_by_stage;
   json["refusals"] = report.refusals;
-  json["dialect"] = DialectToJson(report.dialect);
+  json["dialect"] = DialectToJson(Declare(report.dialect));
   json["interrupted"] = report.interrupted;
   json["replayed"] = report.replayed;
   if (report.broken) json["broken"] = *report.broken;
@@ -120,12 +120,11 @@ std::string RenderJson(const Report& report) {
 
 std::string RenderProbe(const Capabilities& capabilities, const ProbeResult& probed, bool as_json) {
   const char* owner = std::array{"unknown", "earlier", "later"}.at(static_cast<int>(probed.owner));
-  const char* drive =
-      std::array{"ranges", "size", "count"}.at(static_cast<int>(capabilities.drive));
+  const std::string_view drive = Name(capabilities.drive);
   if (as_json) {
     return FormatJson({{"reader", capabilities.name},
                        {"drive", drive},
-                       {"dialect", DialectToJson(probed.dialect)},
+                       {"dialect", DialectToJson(Declare(probed.dialect))},
                        {"owner", owner}}) +
            '\n';
   }

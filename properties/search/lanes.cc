@@ -28,7 +28,7 @@ std::vector<int> ScalesOf(Shape shape) {
 
 // Mixes so that the streams of neighbouring seeds and parts share nothing.
 std::uint64_t StreamSeed(std::uint64_t seed, Shard part) {
-  return seed ^ ((part.index - 1) * 0x9E3779B97F4A7C15);
+  return Random(seed).Below(-1) ^ Random(~part.index).Below(-1);
 }
 
 }  // namespace

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
-#include <random>
 
 namespace splitcheck {
 
 // A seed gives the same draws everywhere, which the standard distributions do not promise.
 class Random {
  public:
-  explicit Random(std::uint64_t seed) : engine_(seed) {}
+  explicit Random(std::uint64_t seed) : state_(seed) {}
 
-  std::uint64_t Below(std::uint64_t bound) { return engine_() % bound; }
+  std::uint64_t Below(std::uint64_t bound) { return Next() % bound; }
   std::uint64_t Between(std::uint64_t low, std::uint64_t high) {
     return low + Below(high - low + 1);
   }
@@ -36,7 +36,15 @@ class Random {
   }
 
  private:
-  std::mt19937_64 engine_;
+  // SplitMix64. A fuzzer seeds it for every mutation, which the standard's engines make dear.
+  std::uint64_t Next() {
+    std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+    return mixed ^ mixed >> 31;
+  }
+
+  std::uint64_t state_;
 };
 
 }  // namespace splitcheck

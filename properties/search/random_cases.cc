@@ -127,6 +127,17 @@ std::vector<std::uint64_t> RandomOffsets(Random& random, std::uint64_t count, st
   return offsets;
 }
 
+// A bzip2 block lists the byte values that it uses, 16 bits for each row of 16 values. With exactly
+// these values from three neighbouring rows, that list spells a marker.
+std::string MarkerLookalike(Random& random) {
+  const std::uint64_t marker = random.OneOf<std::uint64_t>({0x314159265359, 0x177245385090});
+  std::string text;
+  for (int bit = 0; bit < 48; ++bit) {
+    if ((marker >> (47 - bit) & 1) != 0) text += static_cast<char>('@' + bit);
+  }
+  return text;
+}
+
 Layout RandomLayout(Random& random, std::uint64_t size) {
   const auto some_ends = [&] {
     const std::uint64_t count = random.OneOf<std::uint64_t>({0, 0, 1, 1, 2, 4, 8});
@@ -201,6 +212,11 @@ Case RandomCase(const SearchSpace& space, Random& random) {
   }
   if (value.options.codec != Codec::kNone)
     value.layout = RandomLayout(random, value.content.size());
+  if (value.options == ReadOptions{.codec = Codec::kBzip2} && random.Percent(10)) {
+    const std::string lookalike = MarkerLookalike(random);
+    value.layout.block_ends = {value.content.size(), value.content.size() + lookalike.size()};
+    (value.content += lookalike) += "\na";
+  }
   const std::uint64_t stored_size = StoredFile(value).size();
   value.splitting = RandomSplitting(can.drive, random, stored_size);
   AddDisturbances(space, random, stored_size, 1, value);

@@ -108,8 +108,6 @@ void Vocabulary::AddNearMisses() {
     if (options_.quote) add(escape + *options_.quote);
   }
   if (options_.separator) add({*options_.separator});
-  // A bzip2 block lists the bytes that it uses as a bitmap, and these make it spell a block marker.
-  if (options_.codec == Codec::kBzip2) add("2379?ACDGJMNQSVWY[\\_");
 }
 
 std::vector<std::string> Vocabulary::SomeTerminators(Random& random) const {

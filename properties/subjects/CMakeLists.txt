@@ -2,6 +2,6 @@ find_package(simdjson REQUIRED)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET GLOBAL libuv)
 
 target_sources(splitcheck_properties PRIVATE
-  adapter.cc bundled_adapters.cc child.cc command.cc function_subject.cc isolate.cc protocol.cc reference.cc
+  adapter.cc bundled_adapters.cc child.cc command.cc function_subject.cc serve.cc protocol.cc reference.cc
   reply_parser.cc shell_words.cc)
 target_link_libraries(splitcheck_properties PRIVATE PkgConfig::uv simdjson::simdjson)

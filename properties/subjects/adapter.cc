@@ -15,11 +15,8 @@ using Seconds = Child::Seconds;
 
 class AdapterSubject final : public Subject {
  public:
-  AdapterSubject(Launcher launch, ProcessLimits limits, std::optional<Capabilities> capabilities)
-      : launch_(std::move(launch)),
-        limits_(limits),
-        pace_(limits.timeout),
-        capabilities_(std::move(capabilities)) {}
+  AdapterSubject(Launcher launch, ProcessLimits limits)
+      : launch_(std::move(launch)), limits_(limits), pace_(limits.timeout) {}
 
   ~AdapterSubject() override {
     // An engine that may end by itself cleans up its own files.
@@ -182,10 +179,8 @@ class AdapterSubject final : public Subject {
 
 }  // namespace
 
-Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits,
-                                                std::optional<Capabilities> capabilities) {
-  auto subject =
-      std::make_unique<AdapterSubject>(std::move(launch), limits, std::move(capabilities));
+Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits) {
+  auto subject = std::make_unique<AdapterSubject>(std::move(launch), limits);
   if (const Result<void> started = subject->Start(); !started)
     return tl::unexpected(started.error());
   return subject;

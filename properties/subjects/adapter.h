@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "properties/subjects/child.h"
 #include "splitcheck/properties/process_subject.h"
@@ -11,9 +10,7 @@ namespace splitcheck {
 
 using Launcher = std::function<Result<std::unique_ptr<Child>>()>;
 
-// A subject that speaks the protocol with the children that `launch` starts. If `capabilities`
-// are given, they stand in for those of the child's first line.
-Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits,
-                                                std::optional<Capabilities> capabilities = {});
+// A subject that speaks the protocol with the children that `launch` starts.
+Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits);
 
 }  // namespace splitcheck

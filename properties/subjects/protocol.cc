@@ -9,6 +9,16 @@ namespace {
 
 constexpr std::uint64_t kLargestBatch = 4096;
 
+constexpr std::array<std::pair<const char*, bool Capabilities::*>, 8> kFlags = {
+    {{"ordered", &Capabilities::ordered},
+     {"huge_files", &Capabilities::huge_files},
+     {"past_end", &Capabilities::past_end},
+     {"short_reads", &Capabilities::short_reads},
+     {"offsets", &Capabilities::offsets},
+     {"resume", &Capabilities::resume},
+     {"dynamic_split", &Capabilities::dynamic_split},
+     {"digests", &Capabilities::digests}}};
+
 // A name from a later release is passed over, as an unknown field is.
 template <typename T>
 std::vector<T> KnownNames(const Json& hello, const char* key,
@@ -60,20 +70,25 @@ Result<Capabilities> ParseHello(std::string_view line) {
     can.options = KnownNames(hello, "options", OptionNamed, Option::kCodec);
     can.codecs = KnownNames(hello, "codecs", CodecNamed, Codec::kNone);
     if (hello.contains("dialect")) can.dialect = DialectFromJson(hello["dialect"]);
-    can.ordered = hello.value("ordered", true);
-    can.huge_files = hello.value("huge_files", false);
-    can.past_end = hello.value("past_end", false);
-    can.short_reads = hello.value("short_reads", false);
-    can.offsets = hello.value("offsets", false);
-    can.resume = hello.value("resume", false);
-    can.dynamic_split = hello.value("dynamic_split", false);
-    can.digests = hello.value("digests", false);
+    for (const auto& [name, flag] : kFlags) can.*flag = hello.value(name, can.*flag);
     if (hello.contains("batch")) {
       can.batch = std::clamp<std::uint64_t>(CountFromJson(hello["batch"]), 1, kLargestBatch);
     }
   });
   if (!parsed) return tl::unexpected(parsed.error());
   return can;
+}
+
+std::string FormatHello(const Capabilities& can) {
+  Json hello = {{"protocol", 1},
+                {"name", can.name},
+                {"drive", Name(can.drive)},
+                {"dialect", DialectToJson(can.dialect)}};
+  for (const Option option : can.options) hello["options"].push_back(Name(option));
+  for (const Codec codec : can.codecs) hello["codecs"].push_back(Name(codec));
+  for (const auto& [name, flag] : kFlags) hello[name] = can.*flag;
+  hello.erase("digests");
+  return FormatJson(hello, -1);
 }
 
 Result<std::string> FormatRequests(std::span<const Request> requests, Drive drive) {

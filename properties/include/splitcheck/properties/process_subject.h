@@ -29,6 +29,9 @@ Result<std::unique_ptr<Subject>> StartAdapter(std::vector<std::string> command,
 Result<std::unique_ptr<Subject>> MakeCommandSubject(std::string_view command_template,
                                                     ProcessLimits limits = {});
 
+// Speaks the protocol for `subject` on these descriptors, until the input closes.
+void ServeAdapter(Subject& subject, int input, int output) noexcept;
+
 // Runs `subject` in a forked copy of this process.
 Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject,
                                          ProcessLimits limits = {});

@@ -27,6 +27,10 @@ enum class Drive {
   kCount,   // It plans a given number of splits.
 };
 
+inline std::string_view Name(Drive drive) {
+  return drive == Drive::kRanges ? "ranges" : drive == Drive::kSize ? "size" : "count";
+}
+
 // The harness uses only what a subject declares here.
 struct Capabilities {
   std::string name;

@@ -1,10 +1,11 @@
-// The adapter's side of the protocol, for a subject in a forked child.
+// The adapter's side of the protocol, for a subject in C++.
 #include <cstdio>
 #include <cstdlib>
 
 #include "properties/case/json.h"
 #include "properties/check/compare.h"
 #include "properties/subjects/adapter.h"
+#include "properties/subjects/protocol.h"
 #include "splitcheck/properties/bytes_text.h"
 
 namespace splitcheck {
@@ -46,30 +47,28 @@ Json Answer(Subject& subject, const Json& asked) {
   return ReplyToJson(reply);
 }
 
-// An exception must end the child, and not unwind into the parent's code.
-void Serve(Subject& subject, int descriptor) noexcept {  // NOLINT(bugprone-exception-escape)
-  std::FILE* in = fdopen(descriptor, "r");
-  std::FILE* out = fdopen(descriptor, "w");
-  const auto say = [&](const Json& json) {
-    std::fprintf(out, "%s\n", FormatJson(json, -1).c_str());
-    std::fflush(out);
-  };
-  say({{"protocol", 1}, {"drive", "ranges"}});
-  char* line = nullptr;
-  std::size_t capacity = 0;
-  while (getline(&line, &capacity, in) > 0) say(Answer(subject, Json::parse(line)));
-}
-
 }  // namespace
 
-Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject, ProcessLimits limits) {
-  Capabilities capabilities = subject->capabilities();
-  capabilities.batch = 1;
-  capabilities.digests = false;
-  const auto launch = [shared = std::shared_ptr(std::move(subject))] {
-    return Child::Fork([&](int descriptor) { Serve(*shared, descriptor); });
+// An exception must end a forked child, and not unwind into its parent's code.
+void ServeAdapter(Subject& subject, int input, int output) noexcept {  // NOLINT(*-exception-escape)
+  std::FILE* in = fdopen(input, "r");
+  std::FILE* out = fdopen(output, "w");
+  const auto say = [&](const std::string& line) {
+    std::fprintf(out, "%s\n", line.c_str());
+    std::fflush(out);
   };
-  return ConnectAdapter(launch, limits, std::move(capabilities));
+  say(FormatHello(subject.capabilities()));
+  char* line = nullptr;
+  std::size_t capacity = 0;
+  while (getline(&line, &capacity, in) > 0) say(FormatJson(Answer(subject, Json::parse(line)), -1));
+  std::free(line);
+}
+
+Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject, ProcessLimits limits) {
+  const auto launch = [shared = std::shared_ptr(std::move(subject))] {
+    return Child::Fork([&](int descriptor) { ServeAdapter(*shared, descriptor, descriptor); });
+  };
+  return ConnectAdapter(launch, limits);
 }
 
 }  // namespace splitcheck
