@@ -1,0 +1,92 @@
+#include "splitcheck/fuzz/target.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "fuzz/mutator.h"
+#include "splitcheck/fuzz/case_bytes.h"
+#include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/process_subject.h"
+#include "splitcheck/properties/render.h"
+
+namespace splitcheck::fuzz {
+namespace {
+
+class CaseTarget final : public Target {
+ public:
+  explicit CaseTarget(std::unique_ptr<Subject> subject) : subject_(std::move(subject)) {}
+
+  std::optional<std::string> Run(std::string_view input) override {
+    Verdict verdict = checker().Check(Decode(input));
+    if (verdict.status == Verdict::Status::kBroken) return verdict.message;
+    if (verdict.failures.empty()) return std::nullopt;
+    return RenderFinding({.failure = std::move(verdict.failures.back())});
+  }
+
+  std::optional<std::string> Mutate(std::string_view input, std::uint64_t seed) override {
+    if (seed % 2 == 0) return std::nullopt;
+    Case value = Decode(input);
+    Random random(seed);
+    MutateCase(space_, random, value);
+    return EncodeCase(std::move(value));
+  }
+
+  Subject* subject() override { return subject_.get(); }
+
+ private:
+  // The probe waits for the first input, so that the engine can catch a crash in it.
+  Checker& checker() {
+    if (!checker_) {
+      space_ = {subject_->capabilities(), Probe(*subject_).dialect};
+      checker_.emplace(*subject_, space_.dialect);
+    }
+    return *checker_;
+  }
+
+  Case Decode(std::string_view input) {
+    return DecodeCase(input, subject_->capabilities(), checker().dialect());
+  }
+
+  std::unique_ptr<Subject> subject_;
+  SearchSpace space_;
+  std::optional<Checker> checker_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> MakeCaseTarget(std::unique_ptr<Subject> subject) {
+  return std::make_unique<CaseTarget>(std::move(subject));
+}
+
+void ServeIfAsked(Target& target, std::span<char* const> arguments) {
+  if (std::ranges::count(arguments, std::string_view("--adapter")) == 0) return;
+  // What the reader prints must not get into the protocol.
+  const int output = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  if (target.subject() != nullptr) ServeAdapter(*target.subject(), STDIN_FILENO, output);
+  std::_Exit(0);
+}
+
+void RunOrAbort(Target& target, std::string_view input) {
+  const std::optional<std::string> wrong = target.Run(input);
+  if (!wrong) return;
+  std::fputs(('\n' + std::string(kViolationMark) + *wrong + '\n').c_str(), stderr);
+  std::abort();
+}
+
+std::size_t MutateInPlace(Target& target, std::span<std::uint8_t> buffer, std::size_t size,
+                          std::uint64_t seed, EngineMutator engine) {
+  const std::optional<std::string> changed =
+      target.Mutate({reinterpret_cast<const char*>(buffer.data()), size}, seed);
+  if (changed && changed->size() <= buffer.size()) {
+    std::ranges::copy(*changed, buffer.begin());
+    return changed->size();
+  }
+  return engine != nullptr ? engine(buffer.data(), size, buffer.size()) : size;
+}
+
+}  // namespace splitcheck::fuzz

@@ -1,0 +1,38 @@
+add_library(splitcheck_fuzz_targets STATIC bundled.cc raw_files.cc raw_text.cc)
+target_include_directories(splitcheck_fuzz_targets PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(splitcheck_fuzz_targets PUBLIC splitcheck::fuzz)
+
+if(NOT SPLITCHECK_LIBFUZZER)
+  return()
+endif()
+
+if(DEFINED ENV{LIB_FUZZING_ENGINE})
+  # Whoever supplies the engine also instruments the code, through CXXFLAGS.
+  separate_arguments(engine UNIX_COMMAND "$ENV{LIB_FUZZING_ENGINE}")
+else()
+  set(engine -fsanitize=fuzzer)
+  # Only the code under test guides the engine; the model and the checker would just slow it down.
+  target_compile_options(splitcheck_reader PRIVATE
+    -fsanitize=fuzzer-no-link -fprofile-instr-generate=/dev/null -fcoverage-mapping)
+  target_link_options(splitcheck_reader INTERFACE -fprofile-instr-generate=/dev/null)
+  target_compile_options(splitcheck_mutants PRIVATE -fsanitize=fuzzer-no-link)
+  set(parsers
+    case/bytes_text.cc case/case_file.cc case/case_json.cc case/json.cc case/known_failures.cc
+    case/quantities.cc report/report_json.cc subjects/protocol.cc subjects/reply_parser.cc
+    subjects/shell_words.cc)
+  list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/properties/")
+  set_source_files_properties(${parsers} TARGET_DIRECTORY splitcheck_properties
+                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+
+add_custom_target(fuzzers)
+foreach(name crlf empty_lines compressed bzip2 delimiter quotes utf16 fixed_and_keyed planner
+             containers files stored_json adapter_lines arguments)
+  add_executable(${name}_fuzzer bundled_fuzzer.cc)
+  target_compile_definitions(${name}_fuzzer PRIVATE "SPLITCHECK_TARGET_NAME=\"${name}\"")
+  target_link_libraries(${name}_fuzzer PRIVATE splitcheck_fuzz_targets ${engine})
+  add_dependencies(fuzzers ${name}_fuzzer)
+endforeach()
+
+add_executable(fuzz_specimen specimen_fuzzer.cc)
+target_link_libraries(fuzz_specimen PRIVATE splitcheck::fuzz splitcheck_mutants ${engine})

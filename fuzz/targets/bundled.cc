@@ -1,0 +1,85 @@
+#include "fuzz/targets/bundled.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "fuzz/targets/raw.h"
+#include "splitcheck/reader/kernels.h"
+
+namespace splitcheck::fuzz {
+namespace {
+
+// The reference reader with only some of its options, which keeps a target on its subject. The
+// file's size chooses the kernel.
+class Narrowed final : public Subject {
+ public:
+  Narrowed(Drive drive, std::vector<Option> options, std::vector<Codec> codecs)
+      : reference_(MakeReferenceSubject(drive)), capabilities_(reference_->capabilities()) {
+    capabilities_.options = std::move(options);
+    capabilities_.codecs = std::move(codecs);
+    capabilities_.huge_files = false;
+  }
+
+  const Capabilities& capabilities() const override { return capabilities_; }
+
+  void Read(const Request& request, Reply& reply) override {
+    const ScopedKernel kernel(request.file->size() % kernels_);
+    reference_->Read(request, reply);
+  }
+
+ private:
+  std::unique_ptr<Subject> reference_;
+  Capabilities capabilities_;
+  std::size_t kernels_ = KernelNames().size();
+};
+
+class RawTarget final : public Target {
+ public:
+  using Check = std::optional<std::string> (*)(std::string_view);
+
+  explicit RawTarget(Check check) : check_(check) {}
+
+  std::optional<std::string> Run(std::string_view input) override { return check_(input); }
+
+ private:
+  Check check_;
+};
+
+BundledTarget Cases(std::string_view name, const std::vector<Option>& options,
+                    const std::vector<Codec>& codecs = {}, Drive drive = Drive::kRanges) {
+  return {name, [=] { return MakeCaseTarget(std::make_unique<Narrowed>(drive, options, codecs)); }};
+}
+
+BundledTarget Raw(std::string_view name, RawTarget::Check check) {
+  return {name, [=] { return std::make_unique<RawTarget>(check); }};
+}
+
+}  // namespace
+
+std::span<const BundledTarget> BundledTargets() {
+  using enum Option;
+  const std::vector<Option> all(kOptions.begin() + 1, kOptions.end());
+  static const std::vector<BundledTarget> kTargets = {
+      Cases("crlf", {kBufferSize}),
+      Cases("empty_lines", {kBufferSize, kSkipHeader, kMaxLineLength}),
+      Cases("compressed", {kBufferSize, kSkipHeader, kDelimiter},
+            {Codec::kGzip, Codec::kDeflate, Codec::kZstd, Codec::kSnappy, Codec::kLz4}),
+      Cases("bzip2", all, {Codec::kBzip2}),
+      Cases("delimiter", {kBufferSize, kDelimiter, kEscape, kMaxLineLength}),
+      Cases("quotes", {kBufferSize, kQuote, kEscape, kSkipHeader, kDelimiter}),
+      Cases("utf16", {kBufferSize, kEncoding, kDelimiter, kQuote, kEscape, kSeparator}),
+      Cases("fixed_and_keyed", {kBufferSize, kRecordLength, kSeparator, kSkipHeader}),
+      Cases("planner", all, {}, Drive::kSize),
+      Raw("containers", CheckContainer),
+      Raw("files", CheckFiles),
+      Raw("stored_json", CheckStoredJson),
+      Raw("adapter_lines", CheckAdapterLine),
+      Raw("arguments", CheckArguments)};
+  return kTargets;
+}
+
+std::unique_ptr<Target> MakeBundledTarget(std::string_view name) {
+  return std::ranges::find(BundledTargets(), name, &BundledTarget::name)->make();
+}
+
+}  // namespace splitcheck::fuzz
