@@ -11,6 +11,19 @@
 
 namespace splitcheck::cli {
 
+namespace {
+
+// The parser would take a path such as `[a,b]` for a list. A NUL after it, which no argument can
+// hold, prevents that.
+void Guard(std::string& argument) {
+  if (argument.starts_with('[')) argument += '\0';
+}
+std::string Unguarded(const std::string& argument) {
+  return argument.substr(0, argument.find('\0'));
+}
+
+}  // namespace
+
 struct Command::Run {
   std::map<const CLI::App*, Action> actions;
   std::map<const CLI::App*, std::vector<std::string>*> trailing;
@@ -36,7 +49,7 @@ void Command::Value(const std::string& name, const std::string& type, const Pars
                     const std::string& help) {
   const auto parse_each = [name, parse](const CLI::results_t& texts) {
     for (const std::string& text : texts) {
-      const Result<void> parsed = parse(text);
+      const Result<void> parsed = parse(Unguarded(text));
       if (!parsed) throw CLI::ValidationError(name, parsed.error().message);
     }
     return true;
@@ -82,13 +95,11 @@ void Command::Duration(const std::string& name, std::optional<std::chrono::durat
 
 void Command::Positionals(const std::string& name, std::vector<std::string>& values,
                           const std::string& help, bool required) {
-  // Taken one at a time, since the parser would take `[a,b]` for a list.
-  const auto take = [&values](const CLI::results_t& texts) { return values = texts, true; };
-  app_->add_option(name, take, help)
-      ->expected(CLI::detail::expected_max_vector_size)
-      ->allow_extra_args(false)
-      ->take_all()
-      ->required(required);
+  const auto take = [&values](const CLI::results_t& texts) {
+    std::ranges::transform(texts, std::back_inserter(values), Unguarded);
+    return true;
+  };
+  app_->add_option(name, take, help)->expected(1, -1)->allow_extra_args()->required(required);
 }
 
 void Command::Trailing(std::vector<std::string>& words) { run_->trailing[app_] = &words; }
@@ -133,6 +144,7 @@ Exit Command::Main(std::vector<std::string> arguments,
   };
   Result<Exit> exit = Exit::kPassed;
   try {
+    std::ranges::for_each(arguments, Guard);
     std::ranges::reverse(arguments);
     app.parse(arguments);
     if (has_adapter && (trailing.empty() || !run.trailing.contains(chosen()))) {
