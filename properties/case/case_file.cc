@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kFormat = 1;
-
 Result<SavedCase> LoadCase(const fs::path& path) {
   const Result<std::string> text = ReadWholeFile(path);
   if (!text) return tl::unexpected(text.error());
@@ -39,7 +37,7 @@ std::string FileStem(std::string_view name) {
 }  // namespace
 
 std::string FormatCase(const SavedCase& saved) {
-  Json json = {{"format", kFormat}};
+  Json json = {{"format", kCaseFormat}};
   if (!saved.name.empty()) json["name"] = saved.name;
   if (!saved.note.empty()) json["note"] = saved.note;
   json.update(CaseToJson(saved.value));
@@ -54,7 +52,7 @@ std::string FormatCase(const SavedCase& saved) {
 Result<SavedCase> ParseCase(std::string_view text) {
   SavedCase saved;
   const Result<void> parsed = ParseJson(text, [&](const Json& json) {
-    RequireFormat(json, kFormat);
+    RequireFormat(json, kCaseFormat);
     saved = {CaseFromJson(json), json.value("name", ""), json.value("note", "")};
   });
   if (!parsed) return tl::unexpected(parsed.error());

@@ -51,6 +51,8 @@ Oracle OracleFromJson(const Json& json);
 void AddHandoff(const Handoff& handoff, Json& json);
 std::optional<Handoff> HandoffFromJson(const Json& json);
 
+inline constexpr int kCaseFormat = 1;
+
 // The fields of a case file, apart from its format, name and note.
 Json CaseToJson(const Case& value);
 Case CaseFromJson(const Json& json);

@@ -44,6 +44,20 @@ std::string DescribeHandoff(const Handoff& handoff) {
                            after);
 }
 
+// A small case is given in full, since a CI log outlives the files of its run.
+std::optional<std::string> DraftTest(const Finding& finding) {
+  constexpr std::size_t kLongest = 300;
+  if (!finding.has_case || finding.stage == "regression") return std::nullopt;
+  Json json = {{"format", kCaseFormat}};
+  json.update(CaseToJson(finding.failure.failing));
+  if (json["options"].empty()) json.erase("options");
+  if (const std::string line = FormatJson(json, -1); line.size() <= kLongest) {
+    return fmt::format("save as a .json file in {}:\n{}", kUsualRegressions, line);
+  }
+  if (finding.case_path.empty()) return std::nullopt;
+  return fmt::format("copy the case to {}", kUsualRegressions);
+}
+
 }  // namespace
 
 std::string BrokenRule(const Failure& failure) {
@@ -113,9 +127,11 @@ std::vector<Fact> Conditions(const Finding& finding) {
 std::vector<Fact> NextSteps(const Finding& finding) {
   std::vector<Fact> facts;
   if (finding.flaky) facts.push_back({"flaky", "it did not fail again when it was rerun"});
+  if (finding.repeated) facts.push_back({"rerun", "it failed again"});
   if (!finding.case_path.empty()) facts.push_back({"case", Escape(finding.case_path.string())});
   if (!finding.replay_command.empty())
     facts.push_back({"replay", Printable(finding.replay_command)});
+  if (const auto test = DraftTest(finding)) facts.push_back({"test", *test});
   return facts;
 }
 

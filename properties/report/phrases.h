@@ -17,7 +17,7 @@ struct Fact {
 // What it takes to fail, apart from the content: splits, options, read sizes.
 std::vector<Fact> Conditions(const Finding& finding);
 
-// Whether it repeats, where it is saved, and how to replay it.
+// Whether it repeats, where it is saved, how to replay it, and how to keep it as a test.
 std::vector<Fact> NextSteps(const Finding& finding);
 
 // "pass", "fail", "broken" or "untested".

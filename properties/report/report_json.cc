@@ -39,6 +39,7 @@ Json FindingToJson(const Finding& finding) {
           {"oracle", Name(failure.oracle)},
           {"message", failure.message},
           {"flaky", finding.flaky},
+          {"repeated", finding.repeated},
           {"stage", finding.stage},
           {"origin", finding.origin},
           {"has_case", finding.has_case},
@@ -71,7 +72,8 @@ Finding FindingFromJson(const Json& json) {
           .cases_before = CountFromJson(json.at("cases_before")),
           .seconds_before = json.at("seconds_before"),
           .case_path = json.at("case").is_null() ? "" : json["case"].get<std::string>(),
-          .replay_command = json.at("replay")};
+          .replay_command = json.at("replay"),
+          .repeated = json.at("repeated")};
 }
 
 // The counts that a report holds, by their names in JSON.

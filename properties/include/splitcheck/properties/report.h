@@ -24,6 +24,7 @@ struct Finding {
   double seconds_before = 0;
   std::filesystem::path case_path;  // Empty if it is not saved.
   std::string replay_command;       // Filled in by whoever knows how the subject was named.
+  bool repeated = false;            // It was rerun, and failed again.
 };
 
 struct KnownMatches {
