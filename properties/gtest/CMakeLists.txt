@@ -1,0 +1,10 @@
+# A project that builds its own GoogleTest keeps it.
+if(NOT TARGET GTest::gtest)
+  find_package(GTest REQUIRED GLOBAL)
+endif()
+find_package(rapidcheck REQUIRED GLOBAL)
+
+splitcheck_add_library(gtest rapidcheck.cc settings.cc suite.cc)
+target_link_libraries(splitcheck_gtest PUBLIC splitcheck::properties GTest::gtest rapidcheck)
+
+include(SplitcheckRegressions.cmake)
