@@ -1,0 +1,4 @@
+#include "line_reader.h"
+#include "splitcheck/fuzz.h"
+
+SPLITCHECK_FUZZ(ReadSourceSplit);
