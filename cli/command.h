@@ -98,6 +98,7 @@ void AddScale(Command root);
 void AddMerge(Command root);
 void AddFuzz(Command root);
 void AddCorpus(Command root);
+void AddCorpusAdd(Command corpus);
 void AddSplits(Command root);
 void AddExplain(Command root);
 void AddRead(Command root);

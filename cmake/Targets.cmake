@@ -9,6 +9,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 # g++ 12 reports impossible overlaps inside std::string (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+# clang 19 reports what libstdc++ 12 uses inside std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -1,6 +1,24 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-splitcheck_add_library(fuzz case_bytes.cc mutator.cc target.cc)
-target_link_libraries(splitcheck_fuzz PUBLIC splitcheck::properties)
+splitcheck_add_library(fuzz
+  campaign/campaign.cc
+  campaign/corpus.cc
+  campaign/coverage.cc
+  campaign/engine.cc
+  campaign/engine_log.cc
+  campaign/folders.cc
+  campaign/fuzzing.cc
+  campaign/ledger.cc
+  campaign/summary.cc
+  campaign/summary_html.cc
+  campaign/triage.cc
+  case_bytes.cc
+  mutator.cc
+  target.cc)
+target_include_directories(splitcheck_fuzz SYSTEM PRIVATE "${SPLITCHECK_MUSTACHE_DIR}")
+target_link_libraries(splitcheck_fuzz
+  PUBLIC splitcheck::properties
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::re2 Threads::Threads)
 
 add_subdirectory(targets)

@@ -1,0 +1,149 @@
+#include "cli/chosen_reader.h"
+#include "cli/console.h"
+#include "cli/fuzz_programs.h"
+#include "cli/input.h"
+#include "splitcheck/fuzz/case_bytes.h"
+#include "splitcheck/fuzz/corpus.h"
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/files.h"
+#include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/triage.h"
+#include "splitcheck/reader/sniff.h"
+
+namespace splitcheck::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// For a file that passes, and so cannot be shrunk.
+constexpr std::uint64_t kLargestKeptFile = std::uint64_t{1} << 20;
+
+class CorpusAdd {
+ public:
+  void Declare(Command command) {
+    command.Positionals("FILE", files_,
+                        "A case file, a libFuzzer artifact, or with --split-size any file");
+    command.Text("--name", "NAME", name_, "The test's name");
+    command.Text("--note", "TEXT", note_, "What the case is about");
+    command.Path("--corpus", "DIR", corpus_, "Where regressions/ is (corpus)");
+    command.Text("--target", "TARGET", target_,
+                 "The fuzz target that an artifact is for, and whose reader shrinks the case");
+    reader_.Declare(command);
+    input_.Declare(command);
+  }
+
+  Result<Exit> Run() {
+    if (name_ && files_.size() > 1) return BadArgument("--name goes with one file");
+    StopOnSignals();
+    for (const std::string& file : files_) {
+      Result<fuzz::Kept> kept = Add(file);
+      if (!kept) return Forward(kept);
+      constexpr std::array kStates = {"passes", "fails", "is not one that this reader takes"};
+      Result<void> printed =
+          Print((kept->duplicate ? "Already kept as " : "Kept as ") + Escape(kept->path.string()) +
+                ". It " + kStates.at(static_cast<std::size_t>(kept->status)) + ".\n");
+      if (!printed) return Forward(printed);
+    }
+    return Exit::kPassed;
+  }
+
+ private:
+  Result<fuzz::Kept> Add(const fs::path& file) {
+    Result<std::optional<std::uint64_t>> split_size = input_.SplitSize();
+    if (!split_size) return Forward(split_size);
+    const bool is_case = !*split_size && file.extension() == ".json";
+    if (!*split_size && !input_.given().empty())
+      return BadArgument("format flags need --split-size");
+    if (!*split_size && !fs::exists(file)) return SystemFailure(file);
+    if (!*split_size && !is_case && !target_ && !fuzz::IsNamedByEngine(file)) {
+      return BadArgument(
+          file.string() +
+          ": give --split-size if it is data, or --target if it is a fuzzer's input");
+    }
+    Result<std::optional<fuzz::Program>> program = ProgramFor(file, !*split_size && !is_case);
+    if (!program) return Forward(program);
+    auto subject = *program ? fuzz::StartReaderOf(**program) : reader_.Start();
+    if (!subject && *program && !*split_size && !is_case) {
+      return fuzz::KeepInput(**program, file, name_.value_or(""));
+    }
+    if (!subject) return Forward(subject);
+
+    Result<SavedCase> saved = *split_size ? FromData(**subject, file, **split_size)
+                              : is_case   ? LoadCases({&file, 1}).and_then(Only)
+                                          : FromArtifact(**subject, file);
+    if (!saved) return Forward(saved);
+    if (name_) saved->name = *name_;
+    if (note_) saved->note = *note_;
+    return fuzz::KeepCase(**subject, std::move(*saved), corpus_.value_or("corpus") / "regressions");
+  }
+
+  // An artifact means a different case to each target, so it matters which one wrote it.
+  Result<std::optional<fuzz::Program>> ProgramFor(const fs::path& file, bool is_artifact) const {
+    if (target_ && !reader_.is_reference())
+      return BadArgument("give --target or a reader, not both");
+    std::optional<std::string> target = target_;
+    if (!target && (!is_artifact || !reader_.is_reference())) return std::nullopt;
+    if (!target) target = fuzz::FinderOf(file);
+    if (target) {
+      return FindPrograms({*target}, corpus_).map([](auto all) { return std::optional(all[0]); });
+    }
+    for (fuzz::Program& program :
+         FindPrograms({}, corpus_).value_or(std::vector<fuzz::Program>())) {
+      const bool holds_it = file.parent_path().filename() == program.name;
+      if (holds_it || fuzz::FailsOn(program, file).value_or(false)) return std::move(program);
+    }
+    return std::nullopt;
+  }
+
+  static Result<SavedCase> Only(std::vector<SavedCase> cases) {
+    if (cases.size() != 1) return BadArgument("give case files, not a folder");
+    return std::move(cases[0]);
+  }
+
+  static Result<SavedCase> FromArtifact(Subject& subject, const fs::path& file) {
+    return ReadWholeFile(file).map([&](const std::string& input) {
+      return SavedCase{fuzz::DecodeCase(input, subject.capabilities(), Probe(subject).dialect)};
+    });
+  }
+
+  Result<SavedCase> FromData(Subject& subject, const fs::path& file,
+                             std::uint64_t split_size) const {
+    Result<Input> input = OpenInput(file, input_);
+    if (!input) return Forward(input);
+    Result<Report> report =
+        CheckFile(subject, {.path = file, .options = input->options, .split_size = split_size});
+    if (!report) return Forward(report);
+    if (report->broken) return BadArgument(*report->broken);
+    for (Finding& finding : report->findings) {
+      if (finding.has_case) return SavedCase{std::move(finding.failure.failing), file.stem()};
+    }
+    Result<std::string> content = ReadBytes(*input->source, 0, kLargestKeptFile + 1);
+    if (content && content->size() <= kLargestKeptFile && input->options.codec != Codec::kNone) {
+      content = DecodeHead(*content, input->options.codec, kLargestKeptFile + 1);
+    }
+    if (!content) return Forward(content);
+    if (content->size() > kLargestKeptFile) {
+      return BadArgument(file.string() + " cannot be shrunk, and is over the limit of 1 MiB");
+    }
+    return SavedCase{
+        {.content = *content, .options = input->options, .splitting = SplitSize{split_size}},
+        file.stem()};
+  }
+
+  std::vector<std::string> files_;
+  std::optional<std::string> name_;
+  std::optional<std::string> note_;
+  std::optional<std::string> target_;
+  std::optional<fs::path> corpus_;
+  ChosenReader reader_;
+  InputFlags input_;
+};
+
+}  // namespace
+
+void AddCorpusAdd(Command corpus) {
+  corpus.Add<CorpusAdd>("add", "Keep a case as a regression, shrunk if it fails",
+                        "splitcheck corpus add orders.csv --split-size 4096 --name cr-at-cut");
+}
+
+}  // namespace splitcheck::cli

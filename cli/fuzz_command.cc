@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/fuzz_programs.h"
+#include "splitcheck/properties/files.h"
+#include "splitcheck/properties/quantities.h"
+
+namespace splitcheck::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kMostJobs = 1024;
+
+class Fuzz {
+ public:
+  void Declare(Command command) {
+    command.Positionals("TARGET", targets_,
+                        "Bundled targets by name, or libFuzzer programs by path (all bundled ones)",
+                        /*required=*/false);
+    command.Duration("--budget", budget_, "How long to fuzz (1h)");
+    command.Number("--jobs", "N", jobs_, "Programs at work at once (all cores)");
+    command.Path("--corpus", "DIR", corpus_, "Seeds, dictionaries and regressions (corpus)");
+    command.Path("--out", "DIR", out_,
+                 "For failing cases, the working corpus and the summary (splitcheck-out)");
+    command.Duration("--timeout", timeout_, "An input that takes longer is a finding (10s)");
+    command.Number("--memory", "SIZE", memory_, "An input that takes more is a finding (2GiB)",
+                   std::uint64_t{64} << 20);
+    command.Flag("--json", json_, "Print JSON in place of text");
+    command.Path("--html", "FILE", html_, "Write the page here as well");
+  }
+
+  Result<Exit> Run() {
+    if (jobs_ > kMostJobs) return BadArgument("--jobs takes up to 1024");
+    Result<std::vector<fuzz::Program>> programs = FindPrograms(targets_, corpus_);
+    if (!programs) return Forward(programs);
+    fuzz::CampaignConfig config{.programs = std::move(*programs),
+                                .jobs = jobs_.value_or(UsableCores()),
+                                .out = out_.value_or("splitcheck-out"),
+                                .on_progress = std::bind_front(&Fuzz::Show, this)};
+    if (budget_) config.budget = *budget_;
+    if (timeout_) config.limits.time = std::chrono::ceil<std::chrono::seconds>(*timeout_);
+    if (memory_) config.limits.megabytes = *memory_ >> 20;
+
+    StopOnSignals();
+    Result<fuzz::Summary> summary = fuzz::RunCampaign(config);
+    status_.Clear();
+    if (!summary) return Forward(summary);
+    Tell(summary->error.value_or("the page is " + (config.out / "fuzz/summary.html").string()));
+    Result<void> printed = Print(json_ ? RenderJson(*summary) : RenderText(*summary));
+    if (printed && html_) printed = WriteFileAtomically(*html_, RenderHtml(*summary));
+    if (!printed) return Forward(printed);
+    if (!summary->problems.empty()) return Exit::kViolation;
+    if (summary->error) return Exit::kBadInput;
+    return summary->interrupted ? Exit::kInterrupted : Exit::kPassed;
+  }
+
+ private:
+  void Show(const fuzz::Summary& summary) {
+    std::uint64_t executions = 0;
+    std::uint64_t edges = 0;
+    for (const fuzz::TargetProgress& target : summary.targets) {
+      executions += target.executions;
+      edges += target.edges();
+    }
+    const auto seconds = static_cast<std::uint64_t>(summary.seconds);
+    status_.Show(fmt::format("{}:{:02}:{:02}, {}, {}, {}", seconds / 3600, seconds / 60 % 60,
+                             seconds % 60,
+                             executions == 0 ? "replaying" : Counted(executions, "execution"),
+                             Counted(edges, "edge"), Counted(summary.problems.size(), "finding")));
+  }
+
+  std::vector<std::string> targets_;
+  std::optional<std::chrono::duration<double>> budget_;
+  std::optional<std::chrono::duration<double>> timeout_;
+  std::optional<std::uint64_t> jobs_;
+  std::optional<std::uint64_t> memory_;
+  std::optional<fs::path> corpus_;
+  std::optional<fs::path> out_;
+  std::optional<fs::path> html_;
+  bool json_ = false;
+  StatusLine status_;
+};
+
+}  // namespace
+
+void AddFuzz(Command root) {
+  root.Add<Fuzz>("fuzz", "Run fuzzers on all cores, and sum up what they find",
+                 "splitcheck fuzz --budget 8h");
+}
+
+}  // namespace splitcheck::cli

@@ -1,0 +1,57 @@
+// Where a campaign keeps its files. Failures of the file system are thrown, unless a Result says
+// otherwise.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "splitcheck/reader/error.h"
+
+namespace splitcheck::fuzz {
+
+// Sorted, and without hidden files. None if there is no such folder.
+std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder);
+
+// Removed with this object.
+class ScratchFolder {
+ public:
+  static Result<ScratchFolder> Make();
+
+  const std::filesystem::path& path() const { return *path_; }
+
+ private:
+  std::shared_ptr<const std::filesystem::path> path_;
+};
+
+// One program's part of a campaign's folder.
+struct TargetFolder {
+  TargetFolder(const std::filesystem::path& out, std::string_view name)
+      : root(out / "fuzz" / name) {}
+
+  std::filesystem::path root;
+  std::filesystem::path corpus = root / "corpus";
+  std::filesystem::path next_corpus = root / "next";
+  // Failing inputs. Each stays until it passes, or turns out to repeat another.
+  std::filesystem::path artifacts = root / "artifacts";
+  std::filesystem::path binary_link = root / "program";
+};
+
+// Keeps other campaigns out of the folder, and the folder out of git.
+class Workspace {
+ public:
+  static Result<Workspace> Open(const std::filesystem::path& out);
+
+  const std::filesystem::path& root() const { return root_; }
+
+  // libFuzzer does not notice when a write fails, so a campaign stops before one would.
+  Result<void> CheckSpace() const;
+
+ private:
+  std::filesystem::path root_;
+  std::shared_ptr<std::FILE> lock_;
+};
+
+}  // namespace splitcheck::fuzz

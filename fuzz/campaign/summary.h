@@ -1,0 +1,25 @@
+// The sentences that the forms of a summary share. All of them are printable.
+#pragma once
+
+#include <string>
+
+#include "splitcheck/fuzz/campaign.h"
+
+namespace splitcheck::fuzz {
+
+// "pass", "fail" or "broken".
+std::string VerdictOf(const Summary& summary);
+std::string Headline(const Summary& summary);
+
+std::string Title(const Problem& problem);
+std::string Details(const Problem& problem);
+
+std::string Describe(const SourceCoverage& coverage);
+
+// "42 s", "12 min" or "7.5 h".
+std::string DescribeTime(double seconds);
+
+// With thousands separated.
+std::string Grouped(std::uint64_t number);
+
+}  // namespace splitcheck::fuzz
