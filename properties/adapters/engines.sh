@@ -6,7 +6,7 @@ engines_folder=${SPLITCHECK_ENGINES:-${XDG_CACHE_HOME:-$HOME/.cache}/splitcheck/
 # The conda-forge packages of each environment.
 declare -A pins=(
   [beam]="apache-beam=2.60.0 python=3.11"
-  [dask]="dask-core=2026.8.0 pandas=3.0.6 pyarrow-core=25.0.0 python=3.13"
+  [dask]="dask-core=2026.8.0 pandas=3.0.6 pyarrow=25.0.0 python=3.13"
   [datafusion]="datafusion=44.0.0 python=3.12"
   [duckdb]="python-duckdb=1.5.1 python=3.13"
   [pyarrow]="pyarrow-core=25.0.0 python=3.13"
