@@ -9,6 +9,7 @@
 
 #include "cli/input_flags.h"
 #include "splitcheck/reader/plan.h"
+#include "splitcheck/reader/record_reader.h"
 #include "splitcheck/reader/source.h"
 
 namespace splitcheck::cli {
@@ -25,8 +26,14 @@ struct Input {
   // Names the file, and adds a hint.
   tl::unexpected<Error> Blame(Error error) const;
 
-  // Text in the file's encoding as it is printed: UTF-16 becomes UTF-8.
-  Result<std::string> ForOutput(std::string_view text, std::uint64_t offset) const;
+  tl::unexpected<Error> NotUtf16(const Record& record) const;
+
+  struct ShownRecord {
+    std::string key;
+    std::string value;
+  };
+  // A record's parts in a `form` such as ToHex. UTF-16 becomes UTF-8 first.
+  Result<ShownRecord> Show(const Record& record, std::string (*form)(std::string_view)) const;
 };
 
 // Adds the flag that may help to a reader's error.

@@ -70,7 +70,7 @@ class Read {
 
   Result<void> OpenNextFile() {
     const std::filesystem::path& path = files_[next_file_++];
-    if (range_ && path == "-") return BadArgument("--range needs a file, not standard input");
+
     Result<Input> input = range_ ? OpenInput(path, flags_) : OpenInputOrStream(path, flags_);
     if (!input) return Forward(input);
     input_ = std::make_shared<const Input>(std::move(*input));

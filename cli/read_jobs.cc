@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "cli/console.h"
+#include "cli/utf8.h"
 #include "splitcheck/reader/record_reader.h"
 
 namespace splitcheck::cli {
@@ -16,6 +17,9 @@ namespace {
 constexpr std::size_t kWriteSize = std::size_t{128} << 10;
 // What a worker may hold while earlier tasks are still printing.
 constexpr std::size_t kMostHeld = std::size_t{48} << 20;
+
+// A longer record is printed from where it lies, so that it is in memory only once.
+constexpr std::size_t kLongestCopied = std::size_t{8} << 20;
 
 // Only the task whose turn it is may touch the output and the result.
 class Turns {
@@ -87,19 +91,25 @@ class Worker {
   }
 
   Result<void> PrintRecords(RecordReader& reader, const Input& input) {
-    const bool as_stored = input.options.encoding == Encoding::kBytes;
+    const Encoding encoding = input.options.encoding;
     const bool keyed = input.options.separator.has_value();
     std::size_t next_look = size_ + kWriteSize;
     for (Record record; reader.Next(record);) {
-      if (as_stored) {
+      if (encoding != Encoding::kBytes) {
+        const std::size_t size_before = size_;
+        if ((keyed && !AppendUtf16(record.key, encoding, '\t')) ||
+            !AppendUtf16(record.value, encoding, '\n')) {
+          size_ = size_before;
+          return input.NotUtf16(record);
+        }
+      } else if (record.key.size() + record.value.size() <= kLongestCopied) [[likely]] {
         if (keyed) Append(record.key, '\t');
         Append(record.value, '\n');
+      } else if (Result<void> written = Write({record.key, keyed ? "\t" : "", record.value, "\n"});
+                 !written) {
+        return written;
       } else {
-        Result<std::string> key = input.ForOutput(record.key, record.offset);
-        Result<std::string> value = input.ForOutput(record.value, record.offset);
-        if (!key || !value) return Forward(key ? value : key);
-        if (keyed) Append(*key, '\t');
-        Append(*value, '\n');
+        next_look = 0;
       }
       if (size_ < next_look) continue;
       if (turns_.over()) break;
@@ -112,19 +122,39 @@ class Worker {
                                                                                 : Result<void>();
   }
 
-  void Append(std::string_view bytes, char end) {
-    const std::size_t size = size_ + bytes.size() + 1;
-    if (size > buffer_.size()) [[unlikely]]
+  // Where `size` more bytes can go.
+  char* Room(std::size_t size) {
+    size += size_;
+    if (size > buffer_.size()) [[unlikely]] {
       buffer_.resize(size + std::min(size, kMostHeld / 4));
-    bytes.copy(buffer_.data() + size_, bytes.size());
-    buffer_[size - 1] = end;
-    size_ = size;
+    }
+    return buffer_.data() + size_;
   }
 
-  Result<void> Write() {
+  void Append(std::string_view bytes, char end) {
+    char* const out = Room(bytes.size() + 1);
+    size_ += bytes.size() + 1;
+    out[bytes.copy(out, bytes.size())] = end;
+  }
+
+  bool AppendUtf16(std::string_view units, Encoding encoding, char end) {
+    char* const last = WriteUtf8(units, encoding, Room(LargestUtf8Size(units.size()) + 1));
+    if (last == nullptr) return false;
+    size_ = last + 1 - buffer_.data();
+    *last = end;
+    return true;
+  }
+
+  // Prints the buffer and then `more`, once it is this task's turn.
+  Result<void> Write(std::initializer_list<std::string_view> more = {}) {
     turns_.Await(number_);
-    const std::string_view bytes(buffer_.data(), std::exchange(size_, 0));
-    return turns_.over() ? Result<void>() : turns_.printer.Add(bytes);
+    const std::string_view held(buffer_.data(), std::exchange(size_, 0));
+    if (turns_.over()) return {};
+    Result<void> printed = turns_.printer.Add(held);
+    for (const std::string_view bytes : more) {
+      if (printed) printed = turns_.printer.Add(bytes);
+    }
+    return printed;
   }
 
   Turns& turns_;

@@ -1,10 +1,12 @@
 #include "splitcheck/reader/sniff.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "reader/codec/bzip2_block.h"
 #include "reader/codec/magic.h"
 #include "splitcheck/reader/internal/decoded_file.h"
+#include "splitcheck/reader/internal/framing.h"
 
 namespace splitcheck {
 namespace {
@@ -40,10 +42,11 @@ Trial TryToDecode(std::string_view head, Codec codec, std::uint64_t enough) {
 // none of the bytes that are never text.
 bool IsDeflate(std::string_view head) {
   if (head.size() < 8 || !internal::MayStartZlib(head)) return false;
-  const Trial trial = TryToDecode(head, Codec::kDeflate, internal::kNowhere);
+  const bool binary = head.size() >= 1024 && head.find('\0') != std::string_view::npos &&
+                      head.find('\xFF') != std::string_view::npos;
+  const Trial trial = TryToDecode(head, Codec::kDeflate, binary ? 1 << 16 : internal::kNowhere);
   if (!trial.error || trial.error->cause == ErrorCause::kTrailingGarbage) return true;
-  return trial.error->cause == ErrorCause::kTruncated && head.size() >= 1024 &&
-         head.find('\0') != std::string_view::npos && head.find('\xFF') != std::string_view::npos;
+  return binary && trial.error->cause == ErrorCause::kTruncated;
 }
 
 // The first block must decode to its stated size or, if `head` ends first, start to.
@@ -58,6 +61,13 @@ bool IsHadoopBlocks(std::string_view head, Codec codec) {
 
 }  // namespace
 
+bool MayBeCompressed(std::string_view head) {
+  return head.size() < kMagicBytes || head.starts_with(internal::kGzipMagic) ||
+         internal::MayStartZstd(head) || internal::MayStartBzip2(head) ||
+         internal::MayStartZlib(head) || BigEndian(head.substr(0, 4)) == 0 ||
+         BigEndian(head.substr(4, 4)) < kSniffBytes;
+}
+
 Codec SniffCodec(std::string_view head) {
   head = head.substr(0, kSniffBytes);
   if (head.starts_with(internal::kGzipMagic)) return Codec::kGzip;
@@ -70,8 +80,32 @@ Codec SniffCodec(std::string_view head) {
 }
 
 Encoding SniffEncoding(std::string_view head) {
-  if (head.starts_with("\xFF\xFE")) return Encoding::kUtf16Le;
-  return head.starts_with("\xFE\xFF") ? Encoding::kUtf16Be : Encoding::kBytes;
+  for (const Encoding encoding : {Encoding::kUtf16Le, Encoding::kUtf16Be}) {
+    if (head.starts_with(MarkOf(encoding))) return encoding;
+  }
+  return Encoding::kBytes;
+}
+
+std::string_view MarkOf(Encoding encoding) {
+  internal::Framing framing;
+  framing.Configure({.encoding = encoding});
+  return framing.byte_order_mark;
+}
+
+// A bzip2 block lists the byte values in it: 16 bits for the groups of 16 that occur, then 16 bits
+// for each such group. Every wide mark has the last two values, FE and FF, which UTF-8 never has.
+bool MayHaveWideMark(std::string_view head, Codec codec) {
+  if (codec != Codec::kBzip2) return true;
+  constexpr std::uint64_t kMarkerBit = 32;
+  constexpr std::uint64_t kGroupsBit = kMarkerBit + internal::kMarkerBits + internal::kCrcBits + 25;
+  const MemorySource source(head);
+  internal::Window stored;
+  stored.Open(source, 0);
+  const auto groups = ReadBits(stored, kGroupsBit, 16);
+  if (!groups || ReadBits(stored, kMarkerBit, internal::kMarkerBits) != internal::kBlockMarker)
+    return true;
+  return (*groups & 1) != 0 &&
+         ReadBits(stored, kGroupsBit + 16 * std::popcount(*groups) + 14, 2) != 0U;
 }
 
 std::string DecodeHead(std::string_view head, Codec codec, std::size_t count) {

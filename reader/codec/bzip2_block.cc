@@ -2,9 +2,11 @@
 
 #include <bzlib.h>
 #include <endian.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -61,8 +63,22 @@ std::uint64_t FirstUntried(std::string_view bytes) { return 8 * bytes.size() - k
 
 // libbz2 asks for 3.7 MB for each stream, which costs far more than a small block does. So each
 // thread keeps its memory for the next.
-using Allocations = std::vector<std::pair<std::size_t, std::unique_ptr<char[]>>>;
+struct Allocation {
+  std::size_t size = 0;
+  std::unique_ptr<void, decltype(&std::free)> memory{nullptr, std::free};
+};
+using Allocations = std::vector<Allocation>;
 thread_local Allocations spare_allocations;
+
+// Most of libbz2's time goes in jumps across one large table, which huge pages make cheaper.
+Allocation NewAllocation(std::size_t size) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (size < kHugePage) return {size, {std::malloc(size), std::free}};
+  size = (size + kHugePage - 1) / kHugePage * kHugePage;
+  void* const memory = std::aligned_alloc(kHugePage, size);
+  madvise(memory, size, MADV_HUGEPAGE);
+  return {size, {memory, std::free}};
+}
 
 // libbz2 has no call for one block, so it is given a stream that starts with that block.
 class OneBlockStream {
@@ -108,12 +124,10 @@ class OneBlockStream {
  private:
   void* Allocate(std::size_t size) {
     if (used_ == allocations_.size()) allocations_.emplace_back();
-    auto& [capacity, memory] = allocations_[used_++];
-    if (capacity < size) {
-      memory = std::make_unique_for_overwrite<char[]>(size);
-      capacity = size;
-    }
-    return memory.get();
+    Allocation& allocation = allocations_[used_++];
+    if (allocation.size < size) allocation = NewAllocation(size);
+    if (!allocation.memory) throw std::bad_alloc();
+    return allocation.memory.get();
   }
 
   std::string& decoded_;

@@ -146,6 +146,8 @@ TEST_P(EachCodec, IsToldFromItsFirstBytes) {
   EXPECT_EQ(SniffCodec(Compress(codec, Repeat("some text\n", 9))), codec);
   EXPECT_EQ(SniffCodec(Repeat(Compress(codec, Join(ManyLines())), 12)), codec);
   EXPECT_EQ(DecodeHead(Compress(codec, "\xFF\xFEx"), codec, 2), "\xFF\xFE");
+  EXPECT_TRUE(MayBeCompressed(Repeat(Compress(codec, "some text\n"), 2).substr(0, kMagicBytes)));
+  EXPECT_TRUE(MayHaveWideMark(Compress(codec, "\xFF\xFEx"), codec));
   EXPECT_EQ(CodecOfFileName("d/x" + std::string(Suffix(codec))), codec);
   EXPECT_EQ(CodecNamed(Name(codec)), codec);
 }
@@ -164,6 +166,17 @@ TEST(Sniff, FindsUtf16ByItsByteOrderMark) {
   EXPECT_EQ(SniffEncoding("\xFF\xFE"), Encoding::kUtf16Le);
   EXPECT_EQ(SniffEncoding("\xFE\xFF"), Encoding::kUtf16Be);
   EXPECT_EQ(SniffEncoding("\xEF\xBB\xBF"), Encoding::kBytes);
+}
+
+TEST(Sniff, RulesOutAWideMarkInBzip2WithoutDecoding) {
+  const auto may_have = [](const std::string& text) {
+    return MayHaveWideMark(Compress(Codec::kBzip2, text), Codec::kBzip2);
+  };
+  EXPECT_FALSE(may_have("plain text\n"));
+  EXPECT_FALSE(may_have("\xF0\x9F\x99\x82\xFD"));
+  EXPECT_TRUE(may_have("\xFE"));
+  EXPECT_TRUE(may_have("\xFF"));
+  EXPECT_TRUE(may_have(""));  // The next stream may have one.
 }
 
 TEST(Names, SuffixesIgnoreCaseAndNeedAStem) {

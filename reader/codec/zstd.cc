@@ -1,6 +1,7 @@
 // Any number of Zstandard frames.
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <new>
 
@@ -29,6 +30,10 @@ class ZstdDecoder final : public Feed {
       ZSTD_inBuffer from{bytes->data(), bytes->size(), 0};
       ZSTD_outBuffer to{out.data(), out.size(), 0};
       const std::size_t status = ZSTD_decompressStream(context_.get(), &to, &from);
+      if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
+        return FailAt(ErrorCause::kCorrupt, input_.position,
+                      "a zstd frame asks for a window over the limit of 128 MiB");
+      }
       if (ZSTD_isError(status) != 0) {
         return Corrupt(Codec::kZstd, input_.position, ZSTD_getErrorName(status));
       }
