@@ -36,6 +36,9 @@ class Source:
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.log.level": "OFF",
+            # Jobs this small end before the optimising compiler has paid for itself.
+            "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+            "spark.sql.codegen.wholeStage": "false",
             "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
         }
         self.spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
