@@ -4,15 +4,19 @@
 
 #include <algorithm>
 
+#include "properties/case/leftovers.h"
 #include "properties/mutants/mutants.h"
 #include "splitcheck/properties/bundled_adapters.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/shell_words.h"
+#include "splitcheck/properties/stop.h"
 
 namespace splitcheck::cli {
 namespace {
 
 constexpr std::string_view kReference = "reference";
+// A JVM engine on a busy machine needs most of a minute to say hello.
+constexpr std::chrono::duration<double> kEngineStart = std::chrono::minutes(2);
 
 Result<std::vector<BundledAdapter>> Adapters() {
   const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
@@ -20,6 +24,7 @@ Result<std::vector<BundledAdapter>> Adapters() {
 }
 
 Result<SubjectFactory> FactoryFor(const BundledAdapter& adapter, ProcessLimits limits) {
+  AdoptOrphans();
   if (!adapter.command.empty()) return [=] { return StartAdapter(adapter.command, limits); };
   // The template is checked now, since a mistake in it is the user's and not the reader's.
   if (auto checked = MakeCommandSubject(adapter.command_template, limits); !checked) {
@@ -33,7 +38,9 @@ class UnstartedSubject final : public Subject {
   explicit UnstartedSubject(std::string why) : why_(std::move(why)) {}
 
   const Capabilities& capabilities() const override { return capabilities_; }
-  void Read(const Request&, Reply& reply) override { reply.End(Outcome::kBroken, why_); }
+  void Read(const Request&, Reply& reply) override {
+    reply.End(StopRequested() ? Outcome::kStopped : Outcome::kBroken, why_);
+  }
 
  private:
   std::string why_;
@@ -46,7 +53,9 @@ class UnstartedSubject final : public Subject {
 void ChosenReader::Declare(Command command) {
   Command group = command.Group(
       "The reader: `-- ADAPTER...` at the end, or one of these, or else the reference reader");
-  group.Text("--reader", "NAME", name_, "A bundled adapter or faulty reader; `list` names them");
+  group.Text(
+      "--reader", "NAME", name_,
+      "A bundled adapter, which takes any words after --, or faulty reader; `list` names them");
   group.Text("--cmd", "TEMPLATE", command_template_,
              "A command that prints one split: {path} with {k} and {n}, or {start} and {length}");
   command.Duration("--timeout", timeout_,
@@ -60,9 +69,10 @@ bool ChosenReader::is_reference() const {
 }
 
 Result<SubjectFactory> ChosenReader::Factory() const {
-  if ((name_ ? 1 : 0) + (command_template_ ? 1 : 0) + (adapter_.empty() ? 0 : 1) > 1) {
-    return BadArgument("give only one of --reader, --cmd and `-- ADAPTER`");
-  }
+  auto too_many = BadArgument("give only one of --reader, --cmd and `-- ADAPTER`");
+  if (command_template_ && (name_ || !adapter_.empty())) return too_many;
+  if (name_ && !adapter_.empty() && (name_ == kReference || FindSpecimen(*name_) != nullptr))
+    return too_many;
   if (is_reference()) return [] { return MakeReferenceSubject(); };
   ProcessLimits limits;
   if (timeout_) limits.timeout = *timeout_;
@@ -75,8 +85,13 @@ Result<SubjectFactory> ChosenReader::Factory() const {
   Result<std::vector<BundledAdapter>> adapters = Adapters();
   if (!adapters) return Forward(adapters);
   const auto adapter = std::ranges::find(*adapters, *name_, &BundledAdapter::name);
-  if (adapter != adapters->end()) return FactoryFor(*adapter, limits);
-  return BadArgument("there is no reader '" + *name_ + "'; `check --reader list` names them");
+  if (adapter == adapters->end()) {
+    return BadArgument("there is no reader '" + *name_ + "'; `check --reader list` names them");
+  }
+  if (adapter->command.empty() && !adapter_.empty()) return too_many;
+  adapter->command.insert(adapter->command.end(), adapter_.begin(), adapter_.end());
+  limits.start_timeout = std::max(limits.start_timeout, kEngineStart);
+  return FactoryFor(*adapter, limits);
 }
 
 Result<std::unique_ptr<Subject>> ChosenReader::Start() const {

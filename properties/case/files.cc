@@ -4,9 +4,10 @@
 
 #include <atomic>
 #include <cstdio>
-#include <cstdlib>
 #include <memory>
 #include <system_error>
+
+#include "properties/case/leftovers.h"
 
 namespace splitcheck {
 namespace {
@@ -22,27 +23,6 @@ bool WriteAndFlush(const File& file, std::string_view bytes) {
   return file && std::fwrite(bytes.begin(), 1, bytes.size(), file.get()) == bytes.size() &&
          std::fflush(file.get()) == 0;
 }
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    const char* root = std::getenv("TMPDIR");
-    std::string name =
-        fs::absolute(root != nullptr && *root != '\0' ? root : "/tmp") / "splitcheck-XXXXXX";
-    path_ = mkdtemp(name.data()) != nullptr ? Result<fs::path>(name) : SystemFailure(name);
-  }
-
-  ~ScratchFolder() {
-    std::error_code ignored;
-    if (path_ && getpid() == owner_) fs::remove_all(*path_, ignored);
-  }
-
-  const Result<fs::path>& path() const { return path_; }
-
- private:
-  Result<fs::path> path_;
-  pid_t owner_ = getpid();  // A forked child that exits must leave the folder alone.
-};
 
 }  // namespace
 
@@ -93,10 +73,9 @@ Result<void> WriteFileAtomically(const fs::path& path, std::string_view bytes) {
 }
 
 Result<fs::path> ScratchPath(std::string_view suffix) {
-  static const ScratchFolder kFolder;
   static std::atomic<std::uint64_t> count = 0;
-  if (!kFolder.path()) return kFolder.path();
-  return *kFolder.path() / std::to_string(++count).append(suffix);
+  return ScratchFolder().map(
+      [&](const fs::path& folder) { return folder / std::to_string(++count).append(suffix); });
 }
 
 }  // namespace splitcheck

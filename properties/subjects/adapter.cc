@@ -13,16 +13,15 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = Child::Seconds;
 
+constexpr std::string_view kNoLineEnd = "it has no line end";
+
 class AdapterSubject final : public Subject {
  public:
   AdapterSubject(Launcher launch, ProcessLimits limits)
       : launch_(std::move(launch)), limits_(limits), pace_(limits.timeout) {}
 
   ~AdapterSubject() override {
-    // An engine that may end by itself cleans up its own files.
-    if (!child_) return;
-    child_->CloseInput();
-    child_->WaitForEnd(Seconds(1) + start_time_);
+    if (child_) child_->Dismiss(Seconds(1) + start_time_);
   }
 
   const Capabilities& capabilities() const override { return *capabilities_; }
@@ -59,7 +58,8 @@ class AdapterSubject final : public Subject {
     Result<std::unique_ptr<Child>> child = launch_();
     if (!child) return tl::unexpected(child.error());
     child_ = std::move(*child);
-    const Child::Wait wait = child_->WaitForLine(limits_.start_timeout);
+    const Child::Wait wait = WaitForLine(limits_.start_timeout);
+    if (wait == Child::Wait::kStopped) return BadArgument("the run was interrupted");
     if (wait == Child::Wait::kEnded && child_->output().empty()) {
       return BadArgument("the adapter never said hello: " + Release()->DescribeEnd());
     }
@@ -70,8 +70,9 @@ class AdapterSubject final : public Subject {
     }
     const Result<Capabilities> hello = ParseHello(FirstLine());
     if (!hello) return BadArgument(NotProtocol("first line", hello.error().message));
+    if (wait == Child::Wait::kTimeout) return BadArgument(NotProtocol("first line", kNoLineEnd));
     if (!capabilities_) capabilities_ = *hello;
-    child_->output().erase(0, FirstLine().size() + 1);
+    DropFirstLine();
     start_time_ = Clock::now() - began;
     // Giving up early saves nothing if starting again takes longer.
     pace_.least_wait = std::max(pace_.least_wait, start_time_);
@@ -88,7 +89,7 @@ class AdapterSubject final : public Subject {
     request.columns = capabilities_->dialect.rows ? 1 : 0;
     if (capabilities_->drive == Drive::kRanges) request.ranges = {&whole, 1};
     Reply reply;
-    Converse({&request, 1}, {&reply, 1}, limits_.timeout + 4 * start_time_);
+    Converse({&request, 1}, {&reply, 1}, 3 * limits_.timeout + 4 * start_time_);
     if (reply.outcome == Outcome::kBroken) return BadArgument(reply.message);
     if (child_) return {};
     hang_confirmed_ |= reply.outcome == Outcome::kHang;
@@ -115,30 +116,66 @@ class AdapterSubject final : public Subject {
     if (!line) return EndAll(replies, Outcome::kBroken, line.error().message);
     child_->errors().clear();
     child_->Send(std::move(*line));
-    switch (child_->WaitForLine(limit)) {
+    switch (WaitForLine(limit)) {
       case Child::Wait::kLine:
         return TakeReplies(requests, replies);
       case Child::Wait::kEnded:
         return EndAll(replies, Outcome::kCrash, Release()->DescribeEnd());
       case Child::Wait::kTimeout:
-        return EndAll(
-            replies, Outcome::kHang,
-            fmt::format("no reply within {:.1f} s{}", limit.count(), Release()->DescribeErrors()));
+        return EndInSilence(replies, limit);
       case Child::Wait::kTooLong:
         child_.reset();
         return EndAll(replies, Outcome::kBroken,
                       "the adapter's reply is over the limit of 256 MiB");
       case Child::Wait::kStopped:
-        child_.reset();
+        Release()->Dismiss(Seconds(0));
         return EndAll(replies, Outcome::kStopped, "");
     }
   }
 
+  // Blank lines mean nothing.
+  Child::Wait WaitForLine(Seconds limit) {
+    for (const auto deadline = Clock::now() + limit;;) {
+      const Child::Wait wait = child_->WaitForLine(deadline - Clock::now());
+      if (!DropBlanks() || wait != Child::Wait::kLine) return wait;
+      if (Clock::now() > deadline) return Child::Wait::kTimeout;
+    }
+  }
+
+  // Whether there were any at the front of the output.
+  bool DropBlanks() {
+    std::string& output = child_->output();
+    const std::size_t blanks = std::min(output.find_first_not_of(" \t\r\n"), output.size());
+    output.erase(0, blanks);
+    return blanks > 0;
+  }
+
+  void DropFirstLine() {
+    child_->output().erase(0, FirstLine().size() + 1);
+    DropBlanks();
+  }
+
+  // An adapter that holds back its replies until its input closes has no hang in its reader.
+  void EndInSilence(std::span<Reply> replies, Seconds limit) {
+    if (!answered_ && !pace_.impatient) {
+      if (child_->output().ends_with('}')) {
+        return EndAll(replies, Outcome::kBroken, NotProtocol("reply", kNoLineEnd));
+      }
+      child_->CloseInput();
+      if (child_->WaitForLine(Seconds(1)) == Child::Wait::kLine) {
+        const auto why = "it came only when the input was closed; is the output flushed?";
+        return EndAll(replies, Outcome::kBroken, NotProtocol("reply", why));
+      }
+    }
+    EndAll(replies, Outcome::kHang,
+           fmt::format("no reply within {:.1f} s{}", limit.count(), Release()->DescribeErrors()));
+  }
+
   void TakeReplies(std::span<const Request> requests, std::span<Reply> replies) {
-    const std::string_view line = FirstLine();
-    Result<void> parsed = parser_.Parse(line, requests, replies);
+    Result<void> parsed = parser_.Parse(FirstLine(), requests, replies);
     if (parsed) {
-      child_->output().erase(0, line.size() + 1);
+      answered_ = true;
+      DropFirstLine();
       if (child_->output().empty()) return;
       parsed = BadArgument("nothing was asked");
     }
@@ -174,6 +211,7 @@ class AdapterSubject final : public Subject {
   Seconds start_time_{0};
   std::optional<std::string> broken_;
   bool warms_up_ = true;
+  bool answered_ = false;
   bool hang_confirmed_ = false;
 };
 

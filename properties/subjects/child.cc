@@ -13,6 +13,7 @@
 #include <list>
 #include <vector>
 
+#include "properties/case/leftovers.h"
 #include "splitcheck/properties/stop.h"
 
 namespace splitcheck {
@@ -54,9 +55,9 @@ struct Child::State {
   }
 
   ~State() {
-    if (pid != 0) kill(-pid, SIGKILL);
-    if (forked && !exited) waitpid(pid, nullptr, 0);
-    while (pid != 0 && !forked && !exited) uv_run(&loop, UV_RUN_ONCE);
+    if (pid != 0 && !exited) kill(-pid, SIGKILL);
+    if (forked && !exited) Reap(0);
+    while (pid != 0 && !exited) uv_run(&loop, UV_RUN_ONCE);
     const auto close = [](uv_handle_t* handle, void*) {
       if (uv_is_closing(handle) == 0) uv_close(handle, nullptr);
     };
@@ -96,6 +97,16 @@ struct Child::State {
     exit_status = status;
     signal = killed_by;
     kill(-pid, SIGKILL);
+    while (waitpid(-pid, nullptr, 0) > 0) {
+    }
+    ForgetGroup(pid);
+  }
+
+  // For a forked child, which libuv knows nothing of.
+  void Reap(int options) {
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(pid, &status, options)) == 0) return;
+    Exited(WEXITSTATUS(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0);
   }
 
   uv_loop_t loop;
@@ -161,6 +172,7 @@ Result<std::unique_ptr<Child>> Child::Spawn(std::span<const std::string> command
                 fmt::format("cannot run {}: {}", command[0], uv_strerror(status)));
   }
   state.pid = state.process.pid;
+  WatchGroup(state.pid);
   state.StartReading();
   return child;
 }
@@ -188,6 +200,7 @@ Result<std::unique_ptr<Child>> Child::Fork(const std::function<void(int)>& serve
   State& state = *child->state_;
   state.pid = pid;
   state.forked = true;
+  WatchGroup(pid);
   uv_pipe_open(&state.in, dup(channel[0]));
   uv_pipe_open(&state.out, channel[0]);
   uv_pipe_open(&state.err, errors[0]);
@@ -214,26 +227,36 @@ void Child::CloseInput() {
   uv_close(handle, nullptr);
 }
 
-Child::Wait Child::WaitForLine(Seconds limit) { return Run(limit, true); }
+Child::Wait Child::WaitForLine(Seconds limit) { return Run(limit, Until::kLine); }
 
-Child::Wait Child::WaitForEnd(Seconds limit) { return Run(limit, false); }
+Child::Wait Child::WaitForEnd(Seconds limit) { return Run(limit, Until::kEnd); }
 
-Child::Wait Child::Run(Seconds limit, bool until_line) {
+void Child::Dismiss(Seconds grace) {
+  constexpr Seconds kMoment(0.5);
+  CloseInput();
+  if (Run(StopRequested() ? kMoment : grace, Until::kEndEvenIfStopped) == Wait::kEnded) return;
+  kill(-state_->pid, SIGTERM);
+  Run(2 * kMoment, Until::kEndEvenIfStopped);
+}
+
+Child::Wait Child::Run(Seconds limit, Until until) {
   State& state = *state_;
   const auto start = std::chrono::steady_clock::now();
-  for (std::size_t searched = 0;; uv_run(&state.loop, UV_RUN_ONCE)) {
-    if (until_line && state.output.find('\n', searched) != std::string::npos) return Wait::kLine;
-    searched = state.output.size();
-    int status = 0;
-    if (state.forked && !state.exited && state.closed_pipes > 0 &&
-        waitpid(state.pid, &status, state.closed_pipes == 2 ? 0 : WNOHANG) == state.pid) {
-      state.Exited(WEXITSTATUS(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+  // After its exit one more turn empties the pipes, which a daemon of its own may hold open.
+  bool drained = false;
+  for (std::size_t searched = 0;; uv_run(&state.loop, drained ? UV_RUN_NOWAIT : UV_RUN_ONCE)) {
+    if (until == Until::kLine && state.output.find('\n', searched) != std::string::npos) {
+      return Wait::kLine;
     }
-    if (state.exited && state.closed_pipes == 2) return Wait::kEnded;
+    searched = state.output.size();
+    if (state.forked && !state.exited) state.Reap(state.closed_pipes == 2 ? 0 : WNOHANG);
     if (state.output.size() > kLargestReply) return Wait::kTooLong;
-    if (StopRequested()) return Wait::kStopped;
-    if (std::chrono::steady_clock::now() - start > limit) {
-      return state.exited ? Wait::kEnded : Wait::kTimeout;
+    if (state.exited) {
+      if (state.closed_pipes == 2 || std::exchange(drained, true)) return Wait::kEnded;
+    } else if (until != Until::kEndEvenIfStopped && StopRequested()) {
+      return Wait::kStopped;
+    } else if (std::chrono::steady_clock::now() - start > limit) {
+      return Wait::kTimeout;
     }
   }
 }

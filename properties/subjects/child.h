@@ -44,6 +44,9 @@ class Child {
   Wait WaitForLine(Seconds limit);
   Wait WaitForEnd(Seconds limit);
 
+  // Lets it clean up after itself: closes its input and, if it outlasts `grace`, sends SIGTERM.
+  void Dismiss(Seconds grace);
+
   // All that it has printed and that has not been cleared.
   std::string& output();
 
@@ -60,9 +63,10 @@ class Child {
 
  private:
   struct State;
+  enum class Until { kLine, kEnd, kEndEvenIfStopped };
 
   Child();
-  Wait Run(Seconds limit, bool until_line);
+  Wait Run(Seconds limit, Until until);
 
   std::unique_ptr<State> state_;
 };

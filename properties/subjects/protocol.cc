@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "properties/case/json.h"
+#include "properties/model/transcode.h"
+#include "splitcheck/properties/bytes_text.h"
 
 namespace splitcheck {
 namespace {
@@ -35,6 +37,9 @@ std::vector<T> KnownNames(const Json& hello, const char* key,
 Result<std::string> FormatRequest(const Request& request, Drive drive) {
   const Result<std::filesystem::path> path = request.file->Path();
   if (!path) return tl::unexpected(path.error());
+  if (!IsUtf8(path->native())) {
+    return BadArgument(Escape(path->native()) + ": JSON cannot carry a path that is not UTF-8");
+  }
   ReadOptions options = *request.options;
   if (CodecOfFileName(path->filename().string()) == options.codec) options.codec = Codec::kNone;
 
@@ -63,7 +68,10 @@ Result<std::string> FormatRequest(const Request& request, Drive drive) {
 
 Result<Capabilities> ParseHello(std::string_view line) {
   Capabilities can;
-  const Result<void> parsed = ParseJson(line, [&](const Json& hello) {
+  const Result<void> parsed = ParseJson(line, [&](const Json& said) {
+    // Merging leaves out the fields that are null.
+    Json hello;
+    hello.merge_patch(said);
     if (hello.at("protocol") != 1) throw std::invalid_argument("only protocol 1 is known");
     can.name = hello.value("name", "adapter");
     can.drive = static_cast<Drive>(IndexOfName(hello.at("drive"), {"ranges", "size", "count"}));

@@ -13,6 +13,8 @@ using simdjson::dom::array;
 using simdjson::dom::element;
 using simdjson::dom::object;
 
+constexpr std::size_t kLongestMessage = 8000;
+
 // A field that is null counts as absent.
 std::optional<element> Find(object fields, std::string_view key) {
   element value;
@@ -34,8 +36,10 @@ std::string RowOf(array row) {
   return FormatRow(std::vector<Field>(values.begin(), values.end()));
 }
 
-void AddSplit(array records, Reply& reply) {
-  for (const element record : records) {
+// Some languages write an empty list as null.
+void AddSplit(element records, Reply& reply) {
+  if (records.is_null()) return reply.EndSplit();
+  for (const element record : array(records)) {
     reply.records.Add(record.is_array() ? RowOf(record) : BytesOf(record));
   }
   reply.EndSplit();
@@ -43,6 +47,7 @@ void AddSplit(array records, Reply& reply) {
 
 void AddOffsets(array splits, Reply& reply) {
   for (const element split : splits) {
+    if (split.is_null()) continue;
     for (const element offset : array(split)) reply.offsets.push_back(std::uint64_t(offset));
   }
   if (reply.offsets.size() != reply.records.size()) {
@@ -53,9 +58,12 @@ void AddOffsets(array splits, Reply& reply) {
 void ReadReply(object fields, const Request& request, Reply& reply) {
   for (const auto& [key, outcome] :
        {std::pair("error", Outcome::kError), {"refused", Outcome::kRefused}}) {
-    if (const auto message = Find(fields, key)) {
-      return reply.End(outcome, std::string(std::string_view(*message)));
-    }
+    const auto field = Find(fields, key);
+    if (!field) continue;
+    // An empty one beside records is a field that the adapter's language always writes.
+    const std::string_view message = *field;
+    if (message.empty() && (Find(fields, "splits") || Find(fields, "records"))) continue;
+    return reply.End(outcome, std::string(message.substr(0, kLongestMessage)));
   }
   if (const auto digests = Find(fields, "digests"); digests && request.digests) {
     for (const element digest : array(*digests)) {
@@ -80,6 +88,21 @@ void ReadReply(object fields, const Request& request, Reply& reply) {
   }
 }
 
+// A message that quotes the file may hold bytes that are not UTF-8, or half a surrogate pair.
+object ParseLeniently(simdjson::dom::parser& parser, std::string_view line) {
+  auto root = parser.parse(line.data(), line.size());
+  if (root.error() != simdjson::UTF8_ERROR && root.error() != simdjson::STRING_ERROR) return root;
+  std::string ascii(line);
+  for (std::size_t i = 0; i < ascii.size(); ++i) {
+    if ((ascii[i] & 0x80) != 0) ascii[i] = '?';
+    if (ascii[i] != '\\') continue;
+    const std::string_view escape = line.substr(++i, 5);
+    if (escape.starts_with("ud") || escape.starts_with("uD"))
+      ascii.replace(i, escape.size(), "u003f");
+  }
+  return parser.parse(ascii);
+}
+
 }  // namespace
 
 struct ReplyParser::Buffers {
@@ -92,9 +115,8 @@ ReplyParser::~ReplyParser() = default;
 
 Result<void> ReplyParser::Parse(std::string_view line, std::span<const Request> requests,
                                 std::span<Reply> replies) {
-  if (line.empty()) return BadArgument("it is empty");
   try {
-    const object root = buffers_->parser.parse(line.data(), line.size());
+    const object root = ParseLeniently(buffers_->parser, line);
     if (requests.size() == 1) {
       ReadReply(root, requests[0], replies[0]);
       return {};
