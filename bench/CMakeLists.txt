@@ -1,1 +1,2 @@
 add_subdirectory(reader)
+add_subdirectory(search)

@@ -1,7 +1,9 @@
 #include "splitcheck/properties/shrink.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <unordered_map>
 
 #include "properties/search/shrink_steps.h"
 #include "splitcheck/properties/stop.h"
@@ -9,11 +11,54 @@
 namespace splitcheck {
 namespace {
 
+// The boldest first.
 std::vector<ShrinkStep> AllSteps(const Case& value) {
+  const std::size_t size = value.content.size();
   std::vector<ShrinkStep> steps = SettingSteps();
-  for (ShrinkStep& step : ContentSteps(value.content.size())) steps.push_back(std::move(step));
+  // Powers of two keep later bytes on the edges of any smaller buffer, and make a binary search.
+  const auto add_halvings = [&](auto* step, std::size_t least) {
+    for (std::size_t length = std::bit_floor(size); length >= least; length /= 2) {
+      steps.emplace_back(std::bind_front(step, length));
+    }
+  };
+  steps.emplace_back(DeleteWholeSplits);
+  if (size > kSmallContent) {
+    // Most faults are small, and a few halvings show it. A file that must stay large is made
+    // uniform before the finer deletions, which leaves few of them that differ.
+    add_halvings(DeleteTail, size / 4);
+    add_halvings(DeleteHead, size / 4);
+    steps.insert(steps.end(), {FlattenByteSets, ShortenEverywhere});
+    add_halvings(DeleteTail, 1);
+    add_halvings(DeleteHead, 1);
+    add_halvings(FlattenChunks, 1);
+  }
+  add_halvings(DeleteRows, 2);
+  steps.insert(steps.end(), {DeleteWholeSizes, DeleteColumn});
+  add_halvings(DeleteChunks, 4);
+  for (const std::size_t length : {3, 2, 1}) {
+    steps.emplace_back(std::bind_front(DeleteChunks, length));
+  }
+  steps.insert(steps.end(), {FlattenByteSets, ShortenEverywhere, SimplifyBytes, DivideOffset,
+                             DeletePairsAndStretches});
   return steps;
 }
+
+// Different steps often arrive at the same case, above all in a uniform file.
+class TriedCases {
+ public:
+  // False if it was there already.
+  bool Add(Case& value) {
+    std::string content = std::exchange(value.content, {});
+    std::vector<Case>& alike = by_content_[std::hash<std::string>()(content)];
+    const bool is_new = std::ranges::find(alike, value) == alike.end();
+    if (is_new) alike.push_back(value);
+    value.content = std::move(content);
+    return is_new;
+  }
+
+ private:
+  std::unordered_map<std::size_t, std::vector<Case>> by_content_;  // Stored without the content.
+};
 
 bool IsSameFault(const Failure& was, const Failure& now) {
   if (Symptom(was) == Symptom(now)) return true;
@@ -82,47 +127,47 @@ class Shrinker {
     const Case current = best_.failing;
     std::vector<Case> pending;
     bool taken = false;
+    const auto queue = [&](Case candidate) {
+      if (tried_.Add(candidate)) pending.push_back(std::move(candidate));
+      if (pending.size() >= batch_) taken = TakeBestFailing(std::exchange(pending, {}));
+      return taken || Done();
+    };
     step(current, [&](Case candidate) {
       // Undoing a simpler splitting with a new one would go round in circles.
       const bool may_recut = recut && (candidate.content != current.content ||
                                        candidate.splitting == current.splitting);
-      const std::vector<Splitting> recuts =
-          may_recut ? Recuts(candidate) : std::vector<Splitting>();
-      pending.push_back(std::move(candidate));
-      for (const Splitting& splitting : recuts) {
-        pending.push_back(pending.back());
-        pending.back().splitting = splitting;
-      }
-      if (pending.size() >= batch_) taken = TakeFirstFailing(pending);
-      return taken || Done();
+      if (!may_recut) return queue(std::move(candidate));
+      return queue(candidate) || std::ranges::any_of(Recuts(candidate), [&](const auto& other) {
+               candidate.splitting = other;
+               return queue(candidate);
+             });
     });
-    return taken || (!Done() && TakeFirstFailing(pending));
+    return taken || (!Done() && !pending.empty() && TakeBestFailing(pending));
   }
 
-  // Empties `candidates`.
-  bool TakeFirstFailing(std::vector<Case>& candidates) {
-    const std::vector<Case> all = std::exchange(candidates, {});
-    for (std::size_t first = 0; first < all.size(); first += batch_) {
-      const auto some = std::span(all).subspan(first, std::min(batch_, all.size() - first));
-      for (Verdict& verdict : checker_.CheckAll(some)) {
-        over_ |= verdict.status == Verdict::Status::kBroken;
-        for (Failure& failure : verdict.failures) {
-          if (!IsSameFault(best_, failure) || (limits_.accept && !limits_.accept(failure)))
-            continue;
-          if (failure.failing == best_.failing) continue;
-          best_ = std::move(failure);
-          over_ |= limits_.enough && limits_.enough(best_);
-          return true;
+  bool TakeBestFailing(const std::vector<Case>& candidates) {
+    std::optional<Failure> found;
+    for (Verdict& verdict : checker_.CheckAll(candidates)) {
+      over_ |= verdict.status == Verdict::Status::kBroken;
+      for (Failure& failure : verdict.failures) {
+        if (found && found->failing.content.size() <= failure.failing.content.size()) continue;
+        if (IsSameFault(best_, failure) && failure.failing != best_.failing &&
+            (!limits_.accept || limits_.accept(failure))) {
+          found = std::move(failure);
         }
       }
     }
-    return false;
+    if (!found) return false;
+    best_ = std::move(*found);
+    over_ |= limits_.enough && limits_.enough(best_);
+    return true;
   }
 
   Checker& checker_;
   const ShrinkLimits& limits_;
   const std::size_t batch_;
   Failure best_;
+  TriedCases tried_;
   bool over_ = false;
 };
 

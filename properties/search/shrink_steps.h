@@ -17,9 +17,35 @@ using ShrinkStep = std::function<bool(const Case&, const Offer&)>;
 // Steps that leave the content alone, or change it only to match an option.
 std::vector<ShrinkStep> SettingSteps();
 
-// Steps for a content of `size` bytes, the boldest first. The candidates of each are bounded in
-// number, however large the content.
-std::vector<ShrinkStep> ContentSteps(std::size_t size);
+// Up to this size, every position is tried.
+inline constexpr std::size_t kSmallContent = 48;
+// What a byte that does not matter becomes.
+inline constexpr char kPlainByte = 'a';
+
+// The candidates of each step below are bounded in number, however large the content.
+
+bool DeleteTail(std::size_t length, const Case& value, const Offer& offer);
+bool DeleteHead(std::size_t length, const Case& value, const Offer& offer);
+bool DeleteChunks(std::size_t length, const Case& value, const Offer& offer);
+// Chunks widened to whole rows, since most other deletions leave CSV malformed.
+bool DeleteRows(std::size_t length, const Case& value, const Offer& offer);
+// Whole splits or buffers off the front, which leaves the later edges on their bytes.
+bool DeleteWholeSizes(const Case& value, const Offer& offer);
+// Some of a given number of splits, together with their bytes.
+bool DeleteWholeSplits(const Case& value, const Offer& offer);
+// What follows a long run may sit at the second or third edge of a buffer of unknown size. This
+// moves it to the first.
+bool DivideOffset(const Case& value, const Offer& offer);
+bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer);
+// For what only goes in twos, such as quotes, and for longer stretches than the usual chunks.
+bool DeletePairsAndStretches(const Case& value, const Offer& offer);
+
+// All data bytes at once, then halves of those in use, and so down to single ones.
+bool FlattenByteSets(const Case& value, const Offer& offer);
+bool ShortenEverywhere(const Case& value, const Offer& offer);
+bool SimplifyBytes(const Case& value, const Offer& offer);
+// Every row loses its first or last field, so that all keep the same number.
+bool DeleteColumn(const Case& value, const Offer& offer);
 
 // The sizes in a case that a fault may depend on together with the content's length.
 std::vector<std::uint64_t*> SizesIn(Case& value);

@@ -1,0 +1,125 @@
+// Steps that change every occurrence of a byte or a substring at once.
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "properties/search/case_edits.h"
+#include "properties/search/shrink_steps.h"
+
+namespace splitcheck {
+namespace {
+
+// The plainest bytes first. A byte is only ever replaced by a plainer one.
+constexpr std::string_view kPlainBytes = "ab\n";
+
+std::string_view PlainerThan(char byte) { return kPlainBytes.substr(0, kPlainBytes.find(byte)); }
+
+std::string DistinctBytes(std::string_view content) {
+  std::array<bool, 256> seen = {};
+  std::string bytes;
+  for (const char byte : content) {
+    if (!std::exchange(seen.at(static_cast<unsigned char>(byte)), true)) bytes += byte;
+  }
+  return bytes;
+}
+
+// Single bytes, the filler first, and then the short substrings at the ends of the content.
+std::vector<std::string> Substrings(const std::string& content) {
+  constexpr std::size_t kMostBytes = 16;
+  const std::size_t window = content.size() <= 512 ? 8 : 1;
+  std::vector<std::string> substrings;
+  const auto add = [&](const std::string& one) {
+    if (std::ranges::count(substrings, one) == 0) substrings.push_back(one);
+  };
+  if (content.find(kPlainByte) != std::string::npos) add({kPlainByte});
+  for (const char byte : DistinctBytes(content).substr(0, kMostBytes)) add({byte});
+  for (std::size_t length = 2; length <= 4; ++length) {
+    for (std::size_t i = 0; i < window && i + length <= content.size(); ++i) {
+      add(content.substr(i, length));
+      add(content.substr(content.size() - length - i, length));
+    }
+  }
+  return substrings;
+}
+
+}  // namespace
+
+bool FlattenByteSets(const Case& value, const Offer& offer) {
+  std::string bytes = DistinctBytes(value.content);
+  std::erase(bytes, kPlainByte);
+  std::string data = bytes;
+  std::erase_if(data, [&](char byte) {
+    const ReadOptions& options = value.options;
+    return byte == '\r' || byte == '\n' || byte == '\0' || byte == options.quote ||
+           byte == options.escape || options.delimiter.find(byte) != std::string::npos;
+  });
+  const auto offer_flat = [&](std::string_view set) {
+    std::array<bool, 256> in_set = {};
+    for (const char byte : set) in_set.at(static_cast<unsigned char>(byte)) = true;
+    Case flatter = value;
+    for (char& byte : flatter.content) {
+      if (in_set[static_cast<unsigned char>(byte)]) byte = kPlainByte;
+    }
+    return offer(std::move(flatter));
+  };
+  for (std::size_t part = data.size(); part > 1; part = (part + 1) / 2) {
+    for (std::size_t first = 0; first < data.size(); first += part) {
+      if (offer_flat(std::string_view(data).substr(first, part))) return true;
+    }
+  }
+  return std::ranges::any_of(bytes, [&](const char& byte) { return offer_flat({&byte, 1}); });
+}
+
+bool ShortenEverywhere(const Case& value, const Offer& offer) {
+  const std::string& content = value.content;
+  return std::ranges::any_of(Substrings(content), [&](const std::string& from) {
+    // Deleting a lone occurrence is another step's work.
+    const bool repeats = content.find(from, content.find(from) + from.size()) != std::string::npos;
+    if (repeats && offer(Substituted(value, from, ""))) return true;
+    if (from.size() == 1) return false;
+    if (repeats && offer(Substituted(value, from, from.substr(from.size() / 2)))) return true;
+    return from.size() > 2 && offer(Substituted(value, from, kPlainBytes.substr(0, 1)));
+  });
+}
+
+bool SimplifyBytes(const Case& value, const Offer& offer) {
+  const std::string& content = value.content;
+  for (const char& byte : DistinctBytes(content).substr(0, kSmallContent)) {
+    for (const char& plainer : PlainerThan(byte)) {
+      if (offer(Substituted(value, {&byte, 1}, {&plainer, 1}))) return true;
+    }
+  }
+  for (std::size_t i = 0; content.size() <= kSmallContent && i < content.size(); ++i) {
+    for (const char plainer : PlainerThan(content[i])) {
+      Case simpler = value;
+      simpler.content[i] = plainer;
+      if (offer(std::move(simpler))) return true;
+    }
+  }
+  return false;
+}
+
+bool DeleteColumn(const Case& value, const Offer& offer) {
+  const std::string_view content = value.content;
+  std::vector<Edit> first_fields;
+  std::vector<Edit> last_fields;
+  std::size_t row_start = 0;
+  std::size_t comma = std::string_view::npos;
+  bool quoted = false;
+  for (std::size_t i = 0; i <= content.size(); ++i) {
+    const char byte = i < content.size() ? content[i] : '\n';
+    quoted ^= byte == value.options.quote;
+    if (!quoted && byte == ',') {
+      if (comma == std::string_view::npos) first_fields.push_back({row_start, i + 1 - row_start});
+      comma = i;
+    } else if (!quoted && (byte == '\r' || byte == '\n')) {
+      if (comma != std::string_view::npos) last_fields.push_back({comma, i - comma});
+      comma = std::string_view::npos;
+      row_start = i + 1;
+    }
+  }
+  return !last_fields.empty() &&
+         (offer(Edited(value, last_fields)) || offer(Edited(value, first_fields)));
+}
+
+}  // namespace splitcheck
