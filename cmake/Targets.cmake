@@ -12,11 +12,6 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # clang 19 reports what libstdc++ 12 uses inside std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
-# From 18 on, clang gives one of fmt 9's templates another name than the one in Debian's library.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
-  add_compile_options(-fclang-abi-compat=17)
-endif()
-
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

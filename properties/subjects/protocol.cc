@@ -1,6 +1,6 @@
 #include "properties/subjects/protocol.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "properties/case/json.h"
 #include "properties/model/transcode.h"
