@@ -20,23 +20,24 @@ struct Shape {
   std::size_t record_size = 100;
   std::string terminator = "\n";
   // With a quote, each record has a quoted field, and one in eight of those holds a line end.
-  ReadOptions options;
+  // With an escape, one record in eight holds an escaped line end.
+ReadOptions options;
   // Linux may cache a file in pieces as large as its writes, and small ones are far slower to map.
   std::size_t write_size = 4 << 20;
 };
 
-// A file in the page cache that has no name, so that nothing is left behind.
+// A file in the page cache. Unless it is given a name, nothing is left behind.
 class Input {
  public:
-  // Of about `size` decoded bytes. It is compressed by the codec's usual command.
-  Input(const Shape& shape, std::uint64_t size);
+  // Of about `size` decoded bytes. It is compressed by the codec's usual command, if it has one.
+Input(const Shape& shape, std::uint64_t size, const char* name = nullptr);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();
 
   const std::string& path() const { return path_; }
   const ReadOptions& options() const { return options_; }
-  std::uint64_t decoded_bytes() const { return *truth_.decoded_bytes; }
+  const Tally& truth() const { return truth_; }
 
   // Whether the tally says something, and only what is true.
   bool Confirms(const Tally& tally) const;

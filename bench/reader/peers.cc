@@ -7,12 +7,12 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include <cinttypes>
-#include <cstdio>
+
 #include <cstring>
 #include <memory>
 #include <vector>
 
+#include "splitcheck/properties/model.h"
 #include "splitcheck/reader/source.h"
 
 namespace splitcheck::bench {
@@ -125,12 +125,14 @@ Tally BareDecoder(const Input& input) {
   return {.decoded_bytes = decode(input, out)};
 }
 
-Tally WordCountCommand(const Input& input) {
-  std::FILE* const output = popen(("wc -l < " + input.path()).c_str(), "r");
-  if (output == nullptr) return {};
-  std::uint64_t lines = 0;
-  const bool counted = std::fscanf(output, "%" SCNu64, &lines) == 1;
-  return pclose(output) == 0 && counted ? Tally{.records = lines} : Tally{};
+Tally Model(const Input& input) {
+  Tally tally{0, 0};
+  VisitModel(*MapFile(input.path()).value()->View(), input.options(), {}, 0,
+             [&](std::string_view record, std::uint64_t /*offset*/) {
+               ++*tally.records;
+               *tally.value_bytes += record.size();
+             });
+  return tally;
 }
 
 }  // namespace splitcheck::bench

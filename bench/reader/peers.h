@@ -13,7 +13,7 @@ Tally MapAndMemchr(const Input& input);
 Tally BareRead(const Input& input);
 Tally BareDecoder(const Input& input);
 
-// Runs `wc -l`.
-Tally WordCountCommand(const Input& input);
+// The harness's naive parser, which is part of the cost of checking a file.
+Tally Model(const Input& input);
 
 }  // namespace splitcheck::bench

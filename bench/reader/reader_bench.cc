@@ -3,6 +3,7 @@
 // contender's speed over that of the work's first contender that ran.
 //
 // SPLITCHECK_BENCH_MB sets the size of the plain files (512); compressed ones are smaller.
+// `reader_bench --write WORK PATH` only writes a work's file, and prints what it holds as JSON.
 
 #include <benchmark/benchmark.h>
 
@@ -10,6 +11,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <future>
+#include <iostream>
 
 #include "bench/reader/inputs.h"
 #include "bench/reader/peers.h"
@@ -68,7 +70,8 @@ Tally Plan(const Input& input) {
   const auto source = MapFile(input.path()).value();
   const Split last = PlanSplits(*source, input.options(), 1 << 20).value().back();
   if (!last.from || !RecordReader(*source, last, input.options()).Count()) return {};
-  return {.decoded_bytes = last.range.end()};
+  // Line groups leave out the file's last byte.
+return {.decoded_bytes = last.range.end() + (input.options().lines_per_split != 0 ? 1 : 0)};
 }
 
 struct Contender {
@@ -93,7 +96,7 @@ std::vector<Work> AllWork() {
       {"peer:read", BareRead},
       mapped,
       copying,
-      {"peer:wc", WordCountCommand},
+      {"model", Model},
       {"count-mapped", Count<MapFile>},
       {"count-copying", Count<OpenFile>},
   };
@@ -107,6 +110,14 @@ std::vector<Work> AllWork() {
       {"overlapping", {100, "||", {.delimiter = "||"}}, {mapped, copying}},
       {"quoted", {100, "\n", {.quote = '"'}}, {mapped, copying, {"plan", Plan}}},
       {"utf-16", {100, "\n", {.encoding = Encoding::kUtf16Le}}, {mapped, copying}},
+      {"escaped", {100, "\n", {.escape = '\\'}}, {mapped, copying, {"plan", Plan}}},
+      {"key-value", {100, "\n", {.separator = '\t'}}, {mapped, copying}},
+      {"fixed-length", {100, "", {.record_length = 100}}, {mapped, copying}},
+      {"line-limit", {100, "\n", {.max_line_length = 1000}}, {mapped, copying}},
+      {"line-groups", {100, "\n", {.lines_per_split = 10'000}}, {{"plan", Plan}}},
+      {"deflate", {100, "\n", {.codec = Codec::kDeflate}}, {copying}, 16},
+      {"snappy", {100, "\n", {.codec = Codec::kSnappy}}, {copying}, 4},
+      {"lz4", {100, "\n", {.codec = Codec::kLz4}}, {copying}, 4},
       {"gzip", {100, "\n", {.codec = Codec::kGzip}}, {decoder, copying}, 8},
       {"zstd", {100, "\n", {.codec = Codec::kZstd}}, {decoder, copying}, 4},
       {"bzip2",
@@ -116,6 +127,22 @@ std::vector<Work> AllWork() {
   };
 }
 
+std::uint64_t SizeOf(const Work& work) {
+  const char* const megabytes = std::getenv("SPLITCHECK_BENCH_MB");
+  return (megabytes != nullptr ? std::stoull(megabytes) : 512) * 1'000'000 / work.size_divisor;
+}
+
+// Returns whether there is such a work.
+bool WriteInput(std::string_view name, const char* path) {
+  const std::vector<Work> all = AllWork();
+  const auto work = std::ranges::find(all, name, &Work::name);
+  if (work == all.end()) return false;
+  const Tally truth = Input(work->shape, SizeOf(*work), path).truth();
+  std::cout << R"({"records": )" << *truth.records << R"(, "value_bytes": )" << *truth.value_bytes
+            << R"(, "size": )" << *truth.decoded_bytes << "}\n";
+  return true;
+}
+
 void Time(benchmark::State& state, const Work& work, const Contender& contender) {
   // Only one work's file exists at a time.
   static const Work* current = nullptr;
@@ -123,10 +150,8 @@ void Time(benchmark::State& state, const Work& work, const Contender& contender)
   static const Contender* first = nullptr;
   static double first_seconds = 0;
   if (current != &work) {
-    const char* const megabytes = std::getenv("SPLITCHECK_BENCH_MB");
-    const std::uint64_t size = (megabytes != nullptr ? std::stoull(megabytes) : 512) * 1'000'000;
-    input.emplace(work.shape, size / work.size_divisor);
-    current = &work;
+    input.emplace(work.shape, SizeOf(work));
+current = &work;
     first = &contender;
   }
   if (!input->Confirms(contender.run(*input))) {
@@ -139,7 +164,7 @@ void Time(benchmark::State& state, const Work& work, const Contender& contender)
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   const double seconds = elapsed.count() / static_cast<double>(state.iterations());
   if (first == &contender) first_seconds = seconds;
-  state.counters["GB/s"] = static_cast<double>(input->decoded_bytes()) / seconds / 1e9;
+  state.counters["GB/s"] = static_cast<double>(*input->truth().decoded_bytes) / seconds / 1e9;
   state.counters["ratio"] = first_seconds / seconds;
 }
 
@@ -171,8 +196,11 @@ void TinyRead(benchmark::State& state) {
 }  // namespace
 }  // namespace splitcheck::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   namespace bench = splitcheck::bench;
+  if (argc == 4 && std::string_view(argv[1]) == "--write") {
+    return bench::WriteInput(argv[2], argv[3]) ? 0 : 2;
+  }
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   const std::vector<bench::Work> all_work = bench::AllWork();
