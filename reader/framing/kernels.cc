@@ -5,6 +5,7 @@
 #include <hwy/cache_control.h>
 
 #include <bit>
+#include <cstdlib>
 #include <utility>
 
 #include "reader/framing/scan.h"
@@ -192,6 +193,8 @@ void ScanKernel(const Framing& framing, Scan& scan) {
   }
 }
 
+[[maybe_unused]] constexpr Kernel kKernel{HWY_TARGET, ScanKernel, CountKernel};
+
 }  // namespace
 }  // namespace splitcheck::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -201,29 +204,37 @@ namespace splitcheck {
 namespace internal {
 namespace {
 
-HWY_EXPORT(ScanKernel);
-HWY_EXPORT(CountKernel);
-
-struct NamedKernel {
-  std::string_view name;
-  void (*scan)(const Framing&, Scan&);
-  std::size_t (*count)(const char*, std::size_t);
-};
-
-// Highway's own choice of target holds for a whole process, and tests want one for each thread.
-const std::vector<NamedKernel>& Kernels() {
-  static const std::vector<NamedKernel> kernels = [] {
-    constexpr bool kOneTarget = std::size(HWY_DISPATCH_TABLE(ScanKernel)) == 1;
-    std::vector<NamedKernel> list;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::ChosenTarget chosen;
-      chosen.Update(target);
-      const std::size_t index = kOneTarget ? 0 : chosen.GetIndex();
-      list.push_back({hwy::TargetName(target), HWY_DISPATCH_TABLE(ScanKernel)[index],
-                      HWY_DISPATCH_TABLE(CountKernel)[index]});
+// Highway's own dispatch would do this, but it makes one choice for a whole process, where tests
+// want one for each thread. Its shared library also spends 3 ms on a timer as it loads, which is
+// half of a short command's time.
+std::vector<Kernel> RunnableKernels() {
+  std::vector<Kernel> kernels;
+  const auto add = [&](bool runs, const Kernel* kernel) {
+    if (runs && kernel != nullptr && (kernels.empty() || kernels.back().target != kernel->target)) {
+      kernels.push_back(*kernel);
     }
-    return list;
-  }();
+  };
+#if HWY_ARCH_X86
+  __builtin_cpu_init();
+  const bool ssse3 = __builtin_cpu_supports("ssse3");
+  const bool sse4 = ssse3 && __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") &&
+                    __builtin_cpu_supports("aes");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+  const bool avx3 = avx2 && __builtin_cpu_supports("avx512f") &&
+                    __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                    __builtin_cpu_supports("avx512bw");
+  add(avx3, HWY_CHOOSE_AVX3(kKernel));
+  add(avx2, HWY_CHOOSE_AVX2(kKernel));
+  add(sse4, HWY_CHOOSE_SSE4(kKernel));
+  add(ssse3, HWY_CHOOSE_SSSE3(kKernel));
+#endif
+  add(true, &HWY_STATIC_DISPATCH(kKernel));
+  return kernels;
+}
+
+const std::vector<Kernel>& Kernels() {
+  static const std::vector<Kernel> kernels = RunnableKernels();
   return kernels;
 }
 
@@ -243,13 +254,13 @@ std::size_t CountLineEnds(const char* bytes, std::size_t size) {
 
 std::vector<std::string_view> KernelNames() {
   std::vector<std::string_view> names;
-  for (const auto& kernel : internal::Kernels()) names.push_back(kernel.name);
+  for (const auto& kernel : internal::Kernels()) names.emplace_back(hwy::TargetName(kernel.target));
   return names;
 }
 
 ScopedKernel::ScopedKernel(std::size_t index)
     : previous_(std::exchange(internal::chosen_kernel, index)) {
-  HWY_ASSERT(index < internal::Kernels().size());
+  if (index >= internal::Kernels().size()) std::abort();
 }
 
 ScopedKernel::~ScopedKernel() { internal::chosen_kernel = previous_; }

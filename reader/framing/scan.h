@@ -90,4 +90,11 @@ void ScanBlocks(const Framing& framing, Scan& scan);
 // are followed by one more byte.
 std::size_t CountLineEnds(const char* bytes, std::size_t size);
 
+// The two above, for one of Highway's targets.
+struct Kernel {
+  std::int64_t target;
+  decltype(&ScanBlocks) scan;
+  decltype(&CountLineEnds) count;
+};
+
 }  // namespace splitcheck::internal
