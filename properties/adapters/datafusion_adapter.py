@@ -1,5 +1,6 @@
 """Apache DataFusion's CSV scan, by count of partitions."""
 
+import functools
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -16,17 +17,20 @@ def rows(stream: Any) -> Iterator[Row]:
         yield from zip(*(column.to_pylist() for column in batch.to_pyarrow().columns), strict=True)
 
 
+@functools.lru_cache(maxsize=64)
+def session(partitions: int) -> Any:
+    settings = {
+        "datafusion.execution.target_partitions": str(partitions),
+        # By default, only files of 10 MiB or more are split.
+        "datafusion.optimizer.repartition_file_min_size": "1",
+        "datafusion.optimizer.enable_round_robin_repartition": "false",
+    }
+    return datafusion.SessionContext(datafusion.SessionConfig(settings))
+
+
 def read(request: Request) -> Splits:
     refuse_quoted_line_ends(request)
-    config = datafusion.SessionConfig(
-        {
-            "datafusion.execution.target_partitions": str(request.count or 1),
-            # By default, only files of 10 MiB or more are split.
-            "datafusion.optimizer.repartition_file_min_size": "1",
-            "datafusion.optimizer.enable_round_robin_repartition": "false",
-        }
-    )
-    table = datafusion.SessionContext(config).read_csv(
+    table = session(request.count or 1).read_csv(
         request.path,
         schema=pa.schema([(name, pa.string()) for name in request.columns]),
         has_header=has_header(request),

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "properties/case/json.h"
+#include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_options.h"
 #include "splitcheck/properties/files.h"
 
@@ -16,13 +17,40 @@ constexpr int kFormat = 1;
 using Test = std::function<bool(const Failure&)>;
 
 // Patterns match bytes, and `.` matches any.
-std::shared_ptr<const RE2> PatternFromJson(const Json& json) {
+std::shared_ptr<const RE2> Compile(const std::string& text) {
   RE2::Options options(RE2::Latin1);
   options.set_dot_nl(true);
   options.set_log_errors(false);
-  auto pattern = std::make_shared<const RE2>(json.get<std::string>(), options);
+  return std::make_shared<const RE2>(text, options);
+}
+
+std::shared_ptr<const RE2> CompileOrThrow(const std::string& text) {
+  auto pattern = Compile(text);
   if (!pattern->ok()) throw std::invalid_argument("bad pattern: " + pattern->error());
   return pattern;
+}
+
+// `{delimiter}` stands for what ends the case's records, and `{escape}` for its escape byte.
+std::string WithOptions(std::string text, const ReadOptions& options) {
+  for (const auto& [option, unset] :
+       {std::pair(Option::kDelimiter, R"(\r\n|\r|\n)"), {Option::kEscape, R"([^\x00-\xff])"}}) {
+    const std::string name = '{' + std::string(Name(option)) + '}';
+    std::string bytes;
+    for (const char& byte : OptionBytes(options, option)) bytes += "\\x" + ToHex({&byte, 1});
+    const std::string group = "(?:" + (IsSet(options, option) ? bytes : unset) + ')';
+    for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at)) {
+      text.replace(at, name.size(), group);
+    }
+  }
+  return text;
+}
+
+Test ContentTest(const std::string& text) {
+  return [text, plain = CompileOrThrow(WithOptions(text, {}))](const Failure& failure) {
+    const std::string own = WithOptions(text, failure.failing.options);
+    return RE2::PartialMatch(failure.failing.content,
+                             own == plain->pattern() ? *plain : *Compile(own));
+  };
 }
 
 template <typename Enum>
@@ -47,28 +75,41 @@ Test OptionTest(const std::string& name, const Json& wanted) {
   };
 }
 
+bool DelimiterFirstByteRecurs(const Case& value) {
+  const std::string& delimiter = value.options.delimiter;
+  return !delimiter.empty() && delimiter.find(delimiter[0], 1) != std::string::npos;
+}
+
+// A later line starts with the first, less the blanks at its end.
+bool FirstLineRecurs(const Case& value) {
+  std::string first = value.content.substr(0, value.content.find_first_of("\r\n"));
+  first.erase(first.find_last_not_of(" \t") + 1);
+  return !first.empty() && (value.content.find('\n' + first) != std::string::npos ||
+                            value.content.find('\r' + first) != std::string::npos);
+}
+
+bool HasEmptyFirstMember(const Case& value) {
+  return !value.layout.member_ends.empty() && value.layout.member_ends[0] == 0;
+}
+
+template <Handoff::Kind kKind>
+bool HasHandoff(const Case& value) {
+  return value.handoff && value.handoff->kind == kKind;
+}
+
 // What a pattern over the content cannot say.
 Test TraitTest(const Json& name) {
-  const std::array<bool (*)(const Case&), 6> traits = {
-      [](const Case& value) {
-        const std::string& delimiter = value.options.delimiter;
-        return !delimiter.empty() && delimiter.find(delimiter[0], 1) != std::string::npos;
-      },
-      [](const Case& value) {
-        const auto& ends = value.layout.member_ends;
-        return !ends.empty() && ends[0] == 0;
-      },
+  const std::array<bool (*)(const Case&), 7> traits = {
+      DelimiterFirstByteRecurs,
+      FirstLineRecurs,
+      HasEmptyFirstMember,
       [](const Case& value) { return value.layout != Layout{}; },
       [](const Case& value) { return value.hole.has_value(); },
-      [](const Case& value) {
-        return value.handoff && value.handoff->kind == Handoff::Kind::kResume;
-      },
-      [](const Case& value) {
-        return value.handoff && value.handoff->kind != Handoff::Kind::kResume;
-      }};
-  const auto holds =
-      traits.at(IndexOfName(name, {"delimiter_first_byte_recurs", "empty_first_member",
-                                   "several_blocks", "hole", "resume", "dynamic_split"}));
+      HasHandoff<Handoff::Kind::kResume>,
+      HasHandoff<Handoff::Kind::kDynamicSplit>};
+  const auto holds = traits.at(
+      IndexOfName(name, {"delimiter_first_byte_recurs", "first_line_recurs", "empty_first_member",
+                         "several_blocks", "hole", "resume", "dynamic_split"}));
   return [=](const Failure& failure) { return holds(failure.failing); };
 }
 
@@ -89,15 +130,11 @@ std::vector<Test> TestsFromJson(const Json& rule) {
     for (const Json& name : ListFromJson(rule["traits"])) tests.push_back(TraitTest(name));
   }
   if (rule.contains("error")) {
-    tests.emplace_back([pattern = PatternFromJson(rule["error"])](const Failure& failure) {
+    tests.emplace_back([pattern = CompileOrThrow(rule["error"])](const Failure& failure) {
       return failure.kind <= FailureKind::kError && RE2::PartialMatch(failure.message, *pattern);
     });
   }
-  if (rule.contains("content")) {
-    tests.emplace_back([pattern = PatternFromJson(rule["content"])](const Failure& failure) {
-      return RE2::PartialMatch(failure.failing.content, *pattern);
-    });
-  }
+  if (rule.contains("content")) tests.push_back(ContentTest(rule["content"]));
   if (tests.empty())
     throw std::invalid_argument("a rule with no condition would hide every failure");
   return tests;
