@@ -19,7 +19,8 @@ Result<SavedCase> LoadCase(const fs::path& path) {
   if (!text) return tl::unexpected(text.error());
   Result<SavedCase> saved = ParseCase(*text);
   if (!saved)
-    return tl::unexpected(InFile(path, {.message = "not a case file: " + saved.error().message}));
+    return tl::unexpected(
+        InFile(path, {.message = "cannot use it as a case: " + saved.error().message}));
   saved->path = path;
   if (saved->name.empty()) saved->name = path.stem();
   return saved;
@@ -53,7 +54,9 @@ Result<SavedCase> ParseCase(std::string_view text) {
   SavedCase saved;
   const Result<void> parsed = ParseJson(text, [&](const Json& json) {
     RequireFormat(json, kCaseFormat);
-    saved = {CaseFromJson(json), json.value("name", ""), json.value("note", "")};
+    saved.value = CaseFromJson(json);
+    if (json.contains("name")) saved.name = ReadField(json, "name", TextFromJson);
+    if (json.contains("note")) saved.note = ReadField(json, "note", TextFromJson);
   });
   if (!parsed) return tl::unexpected(parsed.error());
   return saved;

@@ -11,7 +11,7 @@ namespace {
 // No file system holds more, and sums of such numbers cannot overflow.
 constexpr std::uint64_t kLargestOffset = std::uint64_t{1} << 62;
 
-std::uint64_t NumberFromJson(const Json& json, std::uint64_t least = 0) {
+std::uint64_t NumberFromJson(const Json& json, std::uint64_t least) {
   const std::uint64_t number = CountFromJson(json);
   if (number < least || number > kLargestOffset) {
     throw std::invalid_argument(std::to_string(number) + " is out of range");
@@ -19,12 +19,17 @@ std::uint64_t NumberFromJson(const Json& json, std::uint64_t least = 0) {
   return number;
 }
 
+std::uint64_t NumberField(const Json& object, const char* key, std::uint64_t least = 0) {
+  return ReadField(object, key, [&](const Json& json) { return NumberFromJson(json, least); });
+}
+
 std::vector<std::uint64_t> NumbersFromJson(const Json& object, const char* key,
                                            std::uint64_t least = 0) {
   std::vector<std::uint64_t> numbers;
   if (!object.contains(key)) return numbers;
-  for (const Json& number : ListFromJson(object[key]))
-    numbers.push_back(NumberFromJson(number, least));
+  ReadField(object, key, [&](const Json& list) {
+    for (const Json& number : ListFromJson(list)) numbers.push_back(NumberFromJson(number, least));
+  });
   return numbers;
 }
 
@@ -51,9 +56,9 @@ std::string ContentFromJson(const Json& json) {
   std::uint64_t size = 0;
   for (const Json& part : json.is_array() ? json : Json::array({json})) {
     if (part.is_object()) RequireOnlyKeys(part, {"repeat", "count"});
-    const Json& text = part.is_object() ? part.at("repeat") : part;
-    std::string bytes = ValueOrThrow(Unescape(text.get<std::string>()));
-    const std::uint64_t count = part.is_object() ? CountFromJson(part.at("count")) : 1;
+    std::string bytes = ValueOrThrow(
+        Unescape(part.is_object() ? ReadField(part, "repeat", TextFromJson) : TextFromJson(part)));
+    const std::uint64_t count = part.is_object() ? ReadField(part, "count", CountFromJson) : 1;
     if (bytes.empty()) continue;
     if (count > (kLargestCase - size) / bytes.size()) {
       throw std::invalid_argument("the content is over the limit of 512 MiB");
@@ -87,8 +92,8 @@ Splitting SplittingFromJson(const Json& json, std::size_t content_size) {
     throw std::invalid_argument("it needs exactly one of cuts, split_size, split_count and every");
   }
   if (json.contains("cuts")) return Cuts{OffsetsFromJson(json, "cuts")};
-  if (json.contains("split_size")) return SplitSize{NumberFromJson(json["split_size"], 1)};
-  if (json.contains("split_count")) return SplitCount{NumberFromJson(json["split_count"], 1)};
+  if (json.contains("split_size")) return SplitSize{NumberField(json, "split_size", 1)};
+  if (json.contains("split_count")) return SplitCount{NumberField(json, "split_count", 1)};
   const bool in_two = IndexOfName(json["every"], {"split", "cut"}) == 1;
   // The replies to all ranges take memory cubic in the size, and those to all cuts quadratic.
   if (content_size > (in_two ? 8192 : 512)) {
@@ -117,17 +122,21 @@ Case CaseFromJson(const Json& json) {
   RequireOnlyKeys(json, {"format", "name", "note", "content", "options", "member_ends",
                          "block_ends", "every", "cuts", "split_size", "split_count", "read_sizes",
                          "overshoot", "hole", "resume_after", "dynamic_split"});
-  Case value{.content = ContentFromJson(json.at("content"))};
-  if (json.contains("options")) value.options = OptionsFromJson(json["options"], BytesAs::kEscapes);
+  Case value{.content = ReadField(json, "content", ContentFromJson)};
+  if (json.contains("options")) {
+    value.options = ReadField(json, "options", [](const Json& options) {
+      return OptionsFromJson(options, BytesAs::kEscapes);
+    });
+  }
   ValueOrThrow(Validate(value.options));
   value.layout = {OffsetsFromJson(json, "member_ends"), OffsetsFromJson(json, "block_ends")};
   value.splitting = SplittingFromJson(json, value.content.size());
   value.read_sizes = NumbersFromJson(json, "read_sizes", 1);
-  if (json.contains("overshoot")) value.overshoot = NumberFromJson(json["overshoot"]);
+  if (json.contains("overshoot")) value.overshoot = NumberField(json, "overshoot");
   if (json.contains("hole")) {
     const Json& hole = json["hole"];
     RequireOnlyKeys(hole, {"at", "length"});
-    value.hole = Hole{NumberFromJson(hole.at("at")), NumberFromJson(hole.at("length"))};
+    value.hole = Hole{NumberField(hole, "at"), NumberField(hole, "length")};
     if (value.hole->at > value.content.size() || value.options.codec != Codec::kNone) {
       throw std::invalid_argument("a hole must lie within uncompressed content");
     }
@@ -149,13 +158,13 @@ std::optional<Handoff> HandoffFromJson(const Json& json) {
     if (json.contains("dynamic_split")) {
       throw std::invalid_argument("it has both resume_after and dynamic_split");
     }
-    return Handoff{Handoff::Kind::kResume, CountFromJson(json["resume_after"])};
+    return Handoff{Handoff::Kind::kResume, ReadField(json, "resume_after", CountFromJson)};
   }
   if (!json.contains("dynamic_split")) return std::nullopt;
   const Json& split = json["dynamic_split"];
   RequireOnlyKeys(split, {"after", "at"});
-  return Handoff{Handoff::Kind::kDynamicSplit, CountFromJson(split.at("after")),
-                 CountFromJson(split.at("at"))};
+  return Handoff{Handoff::Kind::kDynamicSplit, ReadField(split, "after", CountFromJson),
+                 ReadField(split, "at", CountFromJson)};
 }
 
 }  // namespace splitcheck

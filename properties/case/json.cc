@@ -1,6 +1,7 @@
 #include "properties/case/json.h"
 
 #include <algorithm>
+#include <set>
 
 #include "properties/model/transcode.h"
 #include "splitcheck/properties/bytes_text.h"
@@ -27,7 +28,9 @@ void WriteName(std::optional<Enum> value, Names names, const char* key, Json& ob
 
 template <typename Enum>
 void ReadName(const Json& object, const char* key, Names names, std::optional<Enum>& value) {
-  if (object.contains(key)) value = static_cast<Enum>(IndexOfName(object[key], names));
+  if (object.contains(key))
+    value = static_cast<Enum>(
+        ReadField(object, key, [&](const Json& name) { return IndexOfName(name, names); }));
 }
 
 template <typename Enum>
@@ -41,14 +44,20 @@ Enum Named(const Json& json, Enum last) {
 }  // namespace
 
 Result<void> ParseJson(std::string_view text, const std::function<void(const Json&)>& read) {
-  // The library copies and prints by recursion, so depth is bounded here.
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+  // The library copies and prints by recursion, and keeps the last of two fields with one name.
+  std::vector<std::set<std::string>> keys;
+  const auto vet = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > 16) throw std::invalid_argument("it is nested too deeply");
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed).second) {
+      throw std::invalid_argument("it has the field " + Shown(parsed) + " twice");
+    }
     return true;
   };
   try {
     const std::string utf8 = Transcode(text, SniffEncoding(text), Encoding::kBytes).value_or("");
-    const Json json = Json::parse(utf8, limit_depth);
+    const Json json = Json::parse(utf8, vet);
     if (!json.is_object()) return BadArgument("it is not a JSON object");
     read(json);
     return {};
@@ -67,8 +76,7 @@ std::string FormatJson(const Json& json, int indent) {
 std::string JsonString(std::string_view text) { return FormatJson(text); }
 
 void RequireFormat(const Json& object, int newest) {
-  if (!object.contains("format")) throw std::invalid_argument("it has no \"format\" field");
-  const std::uint64_t format = CountFromJson(object["format"]);
+  const std::uint64_t format = ReadField(object, "format", CountFromJson);
   if (format == 0 || format > static_cast<std::uint64_t>(newest)) {
     throw std::invalid_argument("it is in format " + std::to_string(format) +
                                 ", and this release reads up to format " + std::to_string(newest));
@@ -76,7 +84,7 @@ void RequireFormat(const Json& object, int newest) {
 }
 
 void RequireOnlyKeys(const Json& object, Names keys) {
-  for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
+  for (const auto& [key, value] : ObjectFromJson(object)) {
     if (std::ranges::count(keys, key) == 0)
       throw std::invalid_argument("unknown field " + Shown(key));
   }
@@ -87,6 +95,16 @@ std::uint64_t CountFromJson(const Json& json) {
     throw std::invalid_argument("expected a whole number of 0 or more, not " + Shown(json));
   }
   return json.get<std::uint64_t>();
+}
+
+std::string TextFromJson(const Json& json) {
+  if (!json.is_string()) throw std::invalid_argument("expected a string, not " + Shown(json));
+  return json.get<std::string>();
+}
+
+const Json::object_t& ObjectFromJson(const Json& json) {
+  if (!json.is_object()) throw std::invalid_argument("expected an object, not " + Shown(json));
+  return json.get_ref<const Json::object_t&>();
 }
 
 const Json::array_t& ListFromJson(const Json& json) {
@@ -121,12 +139,13 @@ Json OptionsToJson(const ReadOptions& options, BytesAs form) {
 
 ReadOptions OptionsFromJson(const Json& json, BytesAs form) {
   ReadOptions options;
-  for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
+  for (const auto& [name, value] : ObjectFromJson(json)) {
     const std::optional<Option> option = OptionNamed(name);
     if (!option) throw std::invalid_argument("unknown option " + Shown(name));
     const OptionType type = TypeOf(*option);
-    std::string text = type == OptionType::kNumber ? std::to_string(CountFromJson(value))
-                                                   : value.get<std::string>();
+    std::string text = type == OptionType::kNumber
+                           ? std::to_string(ReadField(json, name, CountFromJson))
+                           : ReadField(json, name, TextFromJson);
     if (form == BytesAs::kHex && type == OptionType::kBytes)
       text = Escape(ValueOrThrow(FromHex(text)));
     ValueOrThrow(ParseOption(*option, text, options));

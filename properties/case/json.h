@@ -29,11 +29,24 @@ T ValueOrThrow(Result<T> result) {
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
+// Hands a field that must be there to `read`, and puts its name before any complaint.
+template <typename Read>
+auto ReadField(const Json& object, const std::string& key, const Read& read) {
+  if (!object.contains(key)) throw std::invalid_argument("it has no \"" + key + "\" field");
+  try {
+    return read(object[key]);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(key + ": " + error.what());
+  }
+}
+
 void RequireFormat(const Json& object, int newest);
 void RequireOnlyKeys(const Json& object, std::initializer_list<std::string_view> keys);
 // These refuse a value of another type, which the library would convert.
 std::uint64_t CountFromJson(const Json& json);
+std::string TextFromJson(const Json& json);
 const Json::array_t& ListFromJson(const Json& json);
+const Json::object_t& ObjectFromJson(const Json& json);
 std::size_t IndexOfName(const Json& json, std::initializer_list<std::string_view> names);
 
 // Case files spell bytes with escapes, for people. The protocol and reports use hex.

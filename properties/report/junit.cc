@@ -23,12 +23,19 @@ constexpr const char* kTemplate = R"(<?xml version="1.0" encoding="UTF-8"?>
 </testsuites>
 )";
 
+// The same from run to run, so that a CI server can follow it. Saved cases may share a signature.
+std::string TestName(const Finding& finding) {
+  const bool saved = finding.stage == "regression" && !finding.case_path.empty();
+  return (saved ? Escape(finding.case_path.stem().string()) + ": " : "") +
+         Signature(finding.failure);
+}
+
 }  // namespace
 
 std::string RenderJunit(const Report& report) {
   mustache::list findings;
   for (const Finding& finding : report.findings) {
-    findings.emplace_back(mustache::object{{"name", Signature(finding.failure)},
+    findings.emplace_back(mustache::object{{"name", TestName(finding)},
                                            {"kind", std::string(Name(finding.failure.kind))},
                                            {"rule", BrokenRule(finding.failure)},
                                            {"text", RenderFinding(finding)}});

@@ -70,11 +70,14 @@ Result<Capabilities> ParseHello(std::string_view line) {
   Capabilities can;
   const Result<void> parsed = ParseJson(line, [&](const Json& said) {
     // Merging leaves out the fields that are null.
-    Json hello;
+    Json hello = Json::object();
     hello.merge_patch(said);
-    if (hello.at("protocol") != 1) throw std::invalid_argument("only protocol 1 is known");
+    if (ReadField(hello, "protocol", CountFromJson) != 1)
+      throw std::invalid_argument("only protocol 1 is known");
     can.name = hello.value("name", "adapter");
-    can.drive = static_cast<Drive>(IndexOfName(hello.at("drive"), {"ranges", "size", "count"}));
+    can.drive = static_cast<Drive>(ReadField(hello, "drive", [](const Json& name) {
+      return IndexOfName(name, {"ranges", "size", "count"});
+    }));
     can.options = KnownNames(hello, "options", OptionNamed, Option::kCodec);
     can.codecs = KnownNames(hello, "codecs", CodecNamed, Codec::kNone);
     if (hello.contains("dialect")) can.dialect = DialectFromJson(hello["dialect"]);

@@ -119,7 +119,7 @@ class OptionalFields(CommandTest):
         """
         wraps = """
         def plan(self, request, size):
-            return [(start % 2**32, end % 2**32) for start, end in super().plan(request, size)]
+            return [(start, end % 2**32) for start, end in super().plan(request, size)]
         """
         case = {"content": "a\\nb\\nc\\nd\\n", "hole": {"at": 2, "length": 2**32}, "cuts": [6]}
         self.replay(self.adapter(maps, huge_files=True), 0, **case)
