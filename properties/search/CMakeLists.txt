@@ -1,4 +1,5 @@
 target_sources(splitcheck_properties PRIVATE
-  case_edits.cc exhaustive_cases.cc findings.cc lanes.cc large_cases.cc large_layouts.cc
-  random_cases.cc replay.cc search.cc search_space.cc shrink.cc shrink_bytes.cc
-  shrink_chunks.cc shrink_settings.cc tally.cc vocabulary.cc)
+  backlog.cc case_edits.cc confirm.cc exhaustive_cases.cc findings.cc lanes.cc large_cases.cc
+  large_lane.cc large_layouts.cc large_shapes.cc large_writer.cc random_cases.cc replay.cc search.cc
+  search_space.cc shrink.cc shrink_bytes.cc shrink_chunks.cc shrink_settings.cc survey_cases.cc
+  tally.cc vocabulary.cc)

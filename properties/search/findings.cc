@@ -1,9 +1,10 @@
 #include "properties/search/findings.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 #include <limits>
 
+#include "properties/search/confirm.h"
 #include "properties/search/tally.h"
 #include "splitcheck/properties/shrink.h"
 #include "splitcheck/properties/stop.h"
@@ -16,11 +17,10 @@ constexpr double kShrinkSecondsPastBudget = 18;
 constexpr double kLongestShrink = 120;
 constexpr double kProgressInterval = 0.2;
 
-std::optional<Failure> FailsAgain(Checker& checker, const Failure& failure) {
-  for (Failure& again : checker.Check(failure.failing).failures) {
-    if (Symptom(again) == Symptom(failure)) return std::move(again);
-  }
-  return std::nullopt;
+std::size_t SizeOf(const Failure& failure) { return failure.failing.content.size(); }
+
+std::pair<bool, std::size_t> RankOf(const Finding& finding) {
+  return {finding.flaky, SizeOf(finding.failure)};
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void Findings::Break(const std::string& why) {
 
 void Findings::Take(Checker& checker, std::span<Verdict> verdicts, const std::string& stage,
                     const std::filesystem::path& saved) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   const std::uint64_t cases_before = report_.cases;
   Tally(verdicts, stage, report_);
   if (!saved.empty() && verdicts[0].status == Verdict::Status::kSkipped) ++report_.skipped;
@@ -69,102 +69,113 @@ void Findings::Take(Checker& checker, std::span<Verdict> verdicts, const std::st
 
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     for (Failure& failure : verdicts[i].failures) {
-      if (config_.first && !report_.findings.empty()) return;
       // Waiting out each later hang in full would use up the budget.
       if (failure.kind == FailureKind::kHang) checker.SetImpatient(true);
-      if (CountIfKnown(config_.known, failure, report_) || !IsWorthShrinking(failure)) continue;
-      Finding finding{.failure = std::move(failure),
-                      .stage = stage,
-                      .cases_before = cases_before + i,
-                      .seconds_before = Seconds(),
-                      .case_path = saved};
-      lock.unlock();
-      Pursue(checker, std::move(finding));
-      lock.lock();
+      if (CountIfKnown(config_.known, failure, report_) || IsReported(failure)) continue;
+      backlog_.Add({{.failure = std::move(failure),
+                     .stage = stage,
+                     .cases_before = cases_before + i,
+                     .seconds_before = report_.seconds,
+                     .case_path = saved}});
     }
   }
-}
-
-// One fault fails in many cases, under many options that shrinking would remove. A few of each
-// sort are shrunk, less and less often, in case one of them is another fault.
-bool Findings::IsWorthShrinking(const Failure& failure) {
-  const std::string signature = Signature(failure);
-  const auto reported = reported_.find(signature);
-  if (reported != reported_.end()) {
-    const Finding& kept = report_.findings[reported->second];
-    const bool far_smaller =
-        2 * failure.failing.content.size() + 16 < kept.failure.failing.content.size();
-    if (!kept.flaky && !far_smaller) return false;
+  while (!backlog_.empty() && MayShrinkNow(backlog_.Best())) {
+    // Under a budget, one long shrink gives way to the search, and gets twice as long next time.
+    const bool may_pause = config_.budget && !config_.first && !config_.max_cases;
+    double seconds = SecondsLeft() + kShrinkSecondsPastBudget;
+    if (may_pause) {
+      const double turn = std::clamp(config_.budget->count() / 4, 2.0, 30.0);
+      seconds = std::min(seconds, std::ldexp(turn, backlog_.Best().pauses));
+    }
+    Pursue(checker, backlog_.TakeBest(), seconds, may_pause, lock);
   }
-  if (symptoms_.insert(Symptom(failure)).second) return true;
-  if (!config_.max_cases && (Over() || seconds_on_repeats_ > Seconds() / 2)) return false;
-  return std::has_single_bit(++sightings_[signature]);
 }
 
-bool Findings::IsReported(const Failure& failure) {
-  const std::lock_guard lock(mutex_);
+bool Findings::MayShrinkNow(const Suspect& suspect) const {
+  constexpr std::size_t kLargeFailure = 512;
+  if (Over()) return false;
+  if (config_.first || config_.max_cases) return true;
+  // The small stages usually find the same fault in a moment, and then it is nearly shrunk.
+  const double head_start = config_.budget ? std::min(config_.budget->count() / 5, 10.0) : 0;
+  if (SizeOf(suspect.finding.failure) > kLargeFailure && Seconds() < head_start) return false;
+  return seconds_shrinking_ <= Seconds() * static_cast<double>(config_.jobs) / 2;
+}
+
+void Findings::Drain(Checker& checker) {
+  Lock lock(mutex_);
+  while (!backlog_.empty() && !(config_.first && !report_.findings.empty())) {
+    const Novelty novelty = backlog_.NoveltyOf(backlog_.Best());
+    const double left = SecondsLeft() + kShrinkSecondsPastBudget;
+    // A new symptom is reported however little time is left. The others are most likely repeats.
+    const bool has_time = !StopRequested() && !report_.broken && -SecondsLeft() < Seconds() / 5;
+    if (novelty == Novelty::kRepeat || (novelty == Novelty::kNewSignature && !has_time)) return;
+    const double seconds = backlog_.size() > 1 ? left / 2 : left;
+    Pursue(checker, backlog_.TakeBest(), seconds, /*may_pause=*/false, lock);
+  }
+}
+
+// True also of a failure that is a little smaller than the one in the report.
+bool Findings::IsReported(const Failure& failure) const {
   const auto reported = reported_.find(Signature(failure));
   if (reported == reported_.end()) return false;
   const Finding& kept = report_.findings[reported->second];
-  return !kept.flaky &&
-         kept.failure.failing.content.size() <= 2 * failure.failing.content.size() + 16;
+  return !kept.flaky && SizeOf(kept.failure) <= 2 * SizeOf(failure) + 16;
 }
 
-void Findings::Pursue(Checker& checker, Finding finding) {
-  const double began = Seconds();
-  const std::chrono::duration<double> allowed(
-      std::min(SecondsLeft() + kShrinkSecondsPastBudget, kLongestShrink));
-  ShrinkLimits limits;
-  if (!config_.max_cases) {
-    limits.deadline = std::chrono::steady_clock::now() +
-                      std::chrono::duration_cast<std::chrono::nanoseconds>(allowed);
-  }
-  limits.accept = [&](const Failure& smaller) {
-    for (const Option option : config_.pinned) {
-      ReadOptions pinned = smaller.failing.options;
-      CopyOption(option, config_.pinned_values, pinned);
-      if (pinned != smaller.failing.options) return false;
-    }
-    return !config_.known.Match(smaller);
-  };
-  limits.enough = [&](const Failure& smaller) { return IsReported(smaller); };
-  Failure shrunk = Shrink(checker, finding.failure, limits);
-  if (IsReported(shrunk)) {
-    const std::lock_guard lock(mutex_);
-    seconds_on_repeats_ += Seconds() - began;
-    return;
-  }
+bool Findings::IsAcceptable(const Failure& smaller) const {
+  ReadOptions pinned = smaller.failing.options;
+  for (const Option option : config_.pinned) CopyOption(option, config_.pinned_values, pinned);
+  return pinned == smaller.failing.options && !config_.known.Match(smaller);
+}
 
-  const bool was_impatient = checker.impatient();
-  checker.SetImpatient(false);
-  std::optional<Failure> confirmed = FailsAgain(checker, shrunk);
-  if (!confirmed && shrunk.failing != finding.failure.failing) {
-    confirmed = FailsAgain(checker, finding.failure);
+void Findings::Pursue(Checker& checker, Suspect suspect, double seconds, bool may_pause,
+                      Lock& lock) {
+  Finding& finding = suspect.finding;
+  if (IsReported(finding.failure)) return;
+  const auto began = std::chrono::steady_clock::now();
+  ShrinkLimits limits{.accept = std::bind_front(&Findings::IsAcceptable, this),
+                      .enough = [&](const Failure& smaller) {
+                        const std::lock_guard guard(mutex_);
+                        return IsReported(smaller);
+                      }};
+  if (config_.budget || !config_.max_cases) {
+    const std::chrono::duration<double> allowed(std::min(seconds, kLongestShrink));
+    limits.deadline = began + std::chrono::duration_cast<std::chrono::nanoseconds>(allowed);
   }
-  // A hang that does not come again with patience was only a slow answer.
-  const bool hasty = shrunk.kind == FailureKind::kHang;
-  checker.SetImpatient(was_impatient && (confirmed || !hasty));
-  if (!confirmed && hasty && !StopRequested()) return;
+  // Past the time for shrinking, not even a rerun is affordable.
+  const bool too_late = seconds <= 0 || report_.broken;
 
-  finding.flaky = !confirmed && !StopRequested();
-  Failure kept = confirmed ? std::move(*confirmed) : std::move(shrunk);
-  if (kept.failing != finding.failure.failing) finding.case_path.clear();
-  finding.failure = std::move(kept);
-  Keep(std::move(finding));
+  lock.unlock();
+  Failure shrunk = too_late ? finding.failure : Shrink(checker, finding.failure, limits);
+  const bool is_new = !limits.enough(shrunk);
+  const bool paused = is_new && may_pause && seconds < kLongestShrink &&
+                      std::chrono::steady_clock::now() >= limits.deadline;
+  if (paused) {
+    if (shrunk.failing != finding.failure.failing) finding.case_path.clear();
+    finding.failure = std::exchange(shrunk, {});
+    ++suspect.pauses;
+  }
+  const bool stands =
+      is_new && !paused && (too_late || Confirm(checker, std::move(shrunk), finding));
+  lock.lock();
+
+  seconds_shrinking_ +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  if (stands) {
+    Keep(std::move(finding));
+  } else if (paused) {
+    backlog_.Add(std::move(suspect));
+  }
 }
 
 void Findings::Keep(Finding finding) {
-  const std::lock_guard lock(mutex_);
   if (config_.first && !report_.findings.empty()) return;
   const auto [place, is_new] =
       reported_.emplace(Signature(finding.failure), report_.findings.size());
   if (is_new) {
     report_.findings.emplace_back();
   } else {
-    const auto rank = [](const Finding& one) {
-      return std::pair(one.flaky, one.failure.failing.content.size());
-    };
-    if (rank(report_.findings[place->second]) <= rank(finding)) return;
+    if (RankOf(report_.findings[place->second]) <= RankOf(finding)) return;
   }
   if (config_.on_finding) config_.on_finding(finding);
   report_.findings[place->second] = std::move(finding);
@@ -172,9 +183,7 @@ void Findings::Keep(Finding finding) {
 }
 
 Report Findings::Finish() {
-  std::ranges::stable_sort(report_.findings, {}, [](const Finding& finding) {
-    return std::pair(finding.flaky, finding.failure.failing.content.size());
-  });
+  std::ranges::stable_sort(report_.findings, {}, RankOf);
   report_.seconds = Seconds();
   report_.interrupted = StopRequested();
   return std::move(report_);

@@ -1,14 +1,14 @@
-// What a search's workers share: the report, and which failures it already has.
+// What a search's workers share: the report, and the failures that wait to be shrunk.
 #pragma once
 
 #include <atomic>
 #include <chrono>
 #include <map>
 #include <mutex>
-#include <set>
 #include <span>
 #include <string>
 
+#include "properties/search/backlog.h"
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/search.h"
 
@@ -27,18 +27,26 @@ class Findings {
   void Describe(const Capabilities& capabilities, const Dialect& dialect);
   void Break(const std::string& why);
 
-  // Counts verdicts, and shrinks and keeps the failures among them that are new. `saved` is the
-  // file that they came from, if any.
+  // Counts verdicts, and notes the failures among them that may be new. Then it shrinks some of
+  // those that wait, in at most half of the time. `saved` is the file that the verdicts came from.
   void Take(Checker& checker, std::span<Verdict> verdicts, const std::string& stage,
             const std::filesystem::path& saved = {});
+
+  // Shrinks the failures that still wait, once the search is over.
+  void Drain(Checker& checker);
 
   Report Finish();
 
  private:
-  bool IsWorthShrinking(const Failure& failure);
-  bool IsReported(const Failure& failure);
-  void Pursue(Checker& checker, Finding finding);
+  using Lock = std::unique_lock<std::mutex>;
+
+  // These need the lock, and Pursue lets go of it while it works.
+  bool IsReported(const Failure& failure) const;
+  bool MayShrinkNow(const Suspect& suspect) const;
+  void Pursue(Checker& checker, Suspect suspect, double seconds, bool may_pause, Lock& lock);
   void Keep(Finding finding);
+
+  bool IsAcceptable(const Failure& smaller) const;
 
   const SearchConfig& config_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -46,10 +54,9 @@ class Findings {
 
   std::mutex mutex_;  // Guards the rest.
   Report report_;
-  std::map<std::string, std::uint64_t> sightings_;  // By signature before shrinking.
-  std::set<std::string> symptoms_;
+  Backlog backlog_;
   std::map<std::string, std::size_t> reported_;  // Signature to index in the report.
-  double seconds_on_repeats_ = 0;
+  double seconds_shrinking_ = 0;
   double last_progress_ = 0;
 };
 

@@ -1,28 +1,25 @@
 #include "properties/search/lanes.h"
 
 #include <algorithm>
-#include <array>
 
 #include "properties/search/exhaustive_cases.h"
-#include "properties/search/large_cases.h"
+#include "properties/search/large_lane.h"
 #include "properties/search/random_cases.h"
+#include "properties/search/survey_cases.h"
 #include "properties/search/vocabulary.h"
 
 namespace splitcheck {
 namespace {
 
-constexpr double kExhaustiveShare = 0.17;
-constexpr double kRandomShare = 0.28;
-constexpr double kLargeShare = 0.55;
-constexpr std::size_t kMostSmallCasesAtOnce = 512;
+constexpr double kExhaustiveShare = 0.13;
+constexpr double kLargeShare = 0.52;
 
-// Beyond this, a subject that is merely slow could be taken for one that hangs.
-constexpr double kDearestLargeCase = 3.0;
-
+// As powers of two.
 std::vector<int> ScalesOf(Shape shape) {
   if (shape == Shape::kManySplits) return {7, 10, 13};
   if (shape == Shape::kManyRecords) return {7, 11, 14, 17, 18, 21};
   if (shape == Shape::kLongRun) return {6, 10, 13, 16, 18, 20};
+  if (shape == Shape::kOddRecords) return {10, 13, 16, 18, 20, 22};
   return {7, 10, 13, 16, 18, 20, 22, 23};
 }
 
@@ -31,33 +28,52 @@ std::uint64_t StreamSeed(std::uint64_t seed, Shard part) {
   return Random(seed).Below(-1) ^ Random(~part.index).Below(-1);
 }
 
+class SmallLane final : public Lane {
+ public:
+  explicit SmallLane(std::function<bool(Case&)> next) : next_(std::move(next)) {}
+
+  bool Next(Case& value) override {
+    ended_ = !next_(value);
+    return !ended_;
+  }
+  std::optional<double> Estimate(double /*seconds_left*/) override {
+    return ended_ ? std::nullopt : std::optional(0.0);
+  }
+
+ private:
+  std::function<bool(Case&)> next_;
+  bool ended_ = false;
+};
+
 }  // namespace
 
 Lanes::Lanes(const SearchSpace& space, const SearchConfig& config, Shard part)
     : space_(space), random_(StreamSeed(config.seed, part)) {
   const auto runs = [&](Stage stage) { return std::ranges::count(config.stages, stage) != 0; };
   if (runs(Stage::kExhaustive)) AddExhaustive(config, part);
-  if (runs(Stage::kRandom)) {
-    const auto next = [this](Case& value) {
-      value = RandomCase(space_, random_);
-      return true;
-    };
-    lanes_.push_back({Stage::kRandom, kRandomShare, next, {}, kMostSmallCasesAtOnce});
-  }
+  if (runs(Stage::kRandom)) AddRandom();
   if (runs(Stage::kLarge)) AddLarge();
+}
+
+void Lanes::Add(Stage stage, double share, std::unique_ptr<Lane> lane, std::size_t most_at_once) {
+  const std::size_t first_turn = std::clamp<std::size_t>(space_.capabilities.batch / 8, 1, 4);
+  accounts_.push_back(
+      {stage, share, std::move(lane), most_at_once, std::min(first_turn, most_at_once)});
+}
+
+void Lanes::AddSmall(Stage stage, double share, std::function<bool(Case&)> next) {
+  Add(stage, share, std::make_unique<SmallLane>(std::move(next)), /*most_at_once=*/512);
 }
 
 void Lanes::AddExhaustive(const SearchConfig& config, Shard part) {
   const auto add = [&](const ReadOptions& options, std::vector<std::string> tokens, double share) {
-    auto next = [cases = ExhaustiveCases(options, std::move(tokens), config.exhaustive_length,
-                                         part.index - 1, part.count)](Case& value) mutable {
-      return cases.Next(value);
-    };
-    lanes_.push_back(
-        {Stage::kExhaustive, kExhaustiveShare * share, std::move(next), {}, kMostSmallCasesAtOnce});
+    const ExhaustiveCases cases(options, std::move(tokens), config.exhaustive_length,
+                                part.index - 1, part.count);
+    AddSmall(Stage::kExhaustive, kExhaustiveShare * share,
+             std::bind_front(&ExhaustiveCases::Next, cases));
   };
   const ReadOptions& plain = space_.pinned_values;
-  add(plain, TokensFor(plain, space_.dialect), 0.35);
+  add(plain, TokensFor(plain, space_.dialect), 0.4);
   if (config.exhaustive_length) return;
 
   const Vocabulary vocabulary(plain, space_.dialect);
@@ -71,79 +87,80 @@ void Lanes::AddExhaustive(const SearchConfig& config, Shard part) {
   const std::vector<ReadOptions> settings = SmallOptions(space_);
   for (std::size_t i = 1; i < settings.size(); ++i) {
     add(settings[i], TokensFor(settings[i], space_.dialect),
-        0.53 / static_cast<double>(settings.size() - 1));
+        0.48 / static_cast<double>(settings.size() - 1));
+  }
+}
+
+void Lanes::AddRandom() {
+  AddSmall(Stage::kRandom, 0.17, [this](Case& value) {
+    value = RandomCase(space_, random_);
+    return true;
+  });
+  for (const auto& [survey, share] : {std::pair(&OddityCase, 0.04), std::pair(&FileEndsCase, 0.06),
+                                      std::pair(&TokenCase, 0.08)}) {
+    AddSmall(Stage::kRandom, share,
+             [this, make = survey, ordinal = std::uint64_t{0}](Case& value) mutable {
+               value = make(space_, ordinal++, random_);
+               return true;
+             });
   }
 }
 
 void Lanes::AddLarge() {
-  const std::size_t first = lanes_.size();
-  for (const Shape shape : kShapes) {
-    std::optional<int> previous;
-    for (const int bits : ScalesOf(shape)) {
-      auto next = [this, shape, bits, ordinal = std::uint64_t{0}](Case& value) mutable {
-        value = LargeCase(space_, shape, std::uint64_t{1} << bits, ordinal++, random_);
-        return true;
-      };
-      // Edges have the most combinations of token, phase and cut to get through.
-      Lane lane{Stage::kLarge, shape == Shape::kEdges ? 3.0 : 1.0, next};
-      if (previous) lane.growth = 1 << (bits - *previous);
-      lane.most_at_once = bits <= 13 ? 32 : 1;
-      lanes_.push_back(std::move(lane));
-      previous = bits;
-    }
-  }
+  const std::size_t first = accounts_.size();
   double total = 0;
-  for (std::size_t i = first; i < lanes_.size(); ++i) total += lanes_[i].share;
-  for (std::size_t i = first; i < lanes_.size(); ++i) lanes_[i].share *= kLargeShare / total;
-}
-
-// Nothing until the next smaller scale has been measured.
-std::optional<double> Lanes::FirstCaseEstimate(std::size_t index) const {
-  const Lane& lane = lanes_[index];
-  if (!lane.growth) return 0.0;
-  const Lane& smaller = lanes_[index - 1];
-  if (smaller.cases == 0) return std::nullopt;
-  const double typical = smaller.spent / static_cast<double>(smaller.cases);
-  // A subject that has been worse than linear so far is expected to stay so.
-  double growth = *lane.growth;
-  if (smaller.growth) {
-    const double last_growth = smaller.dearest_case / lanes_[index - 2].dearest_case;
-    growth *= std::clamp(last_growth / *smaller.growth, 1.0, growth);
+  for (const Shape shape : kShapes) {
+    LargeLane* smaller = nullptr;
+    for (const int bits : ScalesOf(shape)) {
+      auto lane =
+          std::make_unique<LargeLane>(space_, shape, std::uint64_t{1} << bits, random_, smaller);
+      smaller = lane.get();
+      // Edges have the most combinations of token, phase and cut to get through.
+      const double weight = (shape == Shape::kEdges ? 3 : 1) * (bits > 20 ? 0.5 : 1);
+      total += weight;
+      Add(Stage::kLarge, weight, std::move(lane), bits <= 13 ? 32 : 1);
+    }
   }
-  return std::max(typical - cheapest_case_, 0.0) * growth;
+  for (Account& account : std::span(accounts_).subspan(first)) account.share *= kLargeShare / total;
 }
 
-Lane* Lanes::Next(double seconds_left) {
-  Lane* next = nullptr;
+Lanes::Account* Lanes::FurthestBehind(double seconds_left) {
+  // A dear case may start well before the lane's share covers it: the first ones tell the most.
+  constexpr double kPartOfCostToWaitFor = 0.05;
+  Account* furthest = nullptr;
   double least = 0;
-  for (std::size_t i = 0; i < lanes_.size(); ++i) {
-    Lane& lane = lanes_[i];
-    if (lane.ended) continue;
-    // A lane's first case is its most telling, so it may start well before its share covers it.
-    constexpr double kPartOfFirstCaseToWaitFor = 0.15;
-    double due = lane.spent;
-    if (lane.cases == 0) {
-      const std::optional<double> estimate = FirstCaseEstimate(i);
-      if (!estimate || *estimate > std::min(kDearestLargeCase, seconds_left)) continue;
-      due = kPartOfFirstCaseToWaitFor * *estimate;
-    } else if (lane.growth && lane.dearest_case - cheapest_case_ > seconds_left) {
-      continue;
-    }
-    if (next == nullptr || due / lane.share < least) {
-      next = &lane;
-      least = due / lane.share;
+  for (Account& account : accounts_) {
+    const std::optional<double> cost = account.lane->Estimate(seconds_left);
+    if (!cost) continue;
+    const double due =
+        (account.spent + shortest_turn_.value_or(0) + kPartOfCostToWaitFor * *cost) / account.share;
+    if (furthest == nullptr || due < least) {
+      furthest = &account;
+      least = due;
     }
   }
-  return next;
+  return furthest;
 }
 
-void Lanes::Charge(Lane& lane, std::size_t cases, double seconds) {
-  if (cases == 0) return;
-  const double each = seconds / static_cast<double>(cases);
-  lane.spent += seconds;
-  lane.cases += cases;
-  lane.dearest_case = std::max(lane.dearest_case, each);
-  if (lane.stage == Stage::kLarge) cheapest_case_ = std::min(cheapest_case_, each);
+std::optional<Turn> Lanes::NextTurn(double seconds_left) {
+  for (count_ = 0; count_ == 0;) {
+    current_ = FurthestBehind(seconds_left);
+    if (current_ == nullptr) return std::nullopt;
+    if (cases_.size() < current_->at_once) cases_.resize(current_->at_once);
+    while (count_ < current_->at_once && current_->lane->Next(cases_[count_])) ++count_;
+  }
+  return Turn{current_->stage, std::span(cases_).first(count_)};
+}
+
+void Lanes::Charge(double seconds) {
+  const auto count = static_cast<double>(count_);
+  shortest_turn_ = std::min(seconds, shortest_turn_.value_or(seconds));
+  current_->spent += seconds;
+  current_->lane->Measured((seconds - *shortest_turn_) / count);
+
+  const double ideal = space_.capabilities.batch > 1 ? std::max(0.05, 4 * *shortest_turn_) : 3e-4;
+  const auto wanted = static_cast<std::size_t>(count * std::min(ideal / seconds, 4.0));
+  current_->at_once = std::clamp<std::size_t>(wanted, 1, current_->most_at_once);
 }
 
 }  // namespace splitcheck

@@ -1,29 +1,23 @@
-// Shares a worker's time among the stages. Each stage is a set of lanes, each an endless or finite
-// stream of cases, and the lane that is furthest behind its share goes next.
+// Shares a worker's time among the stages. Each stage is a set of lanes, and the lane that is
+// furthest behind its share goes next.
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "properties/search/lane.h"
 #include "properties/search/search_space.h"
 #include "splitcheck/properties/search.h"
 
 namespace splitcheck {
 
-struct Lane {
-  Stage stage = Stage::kRandom;
-  double share = 1;
-  // Overwrites the case. False at the lane's end.
-  std::function<bool(Case&)> next;
-  // For a large shape, the lane before this one has the same shape, this many times smaller.
-  std::optional<double> growth;
-  std::size_t most_at_once = 1;
-
-  double spent = 0;
-  std::uint64_t cases = 0;
-  double dearest_case = 0;
-  bool ended = false;
+// Enough cases to fill the subject's batch, or to make a turn's own cost small.
+struct Turn {
+  Stage stage;
+  std::span<const Case> cases;  // Valid until the next turn.
 };
 
 class Lanes {
@@ -33,20 +27,36 @@ class Lanes {
   Lanes(const Lanes&) = delete;
   Lanes& operator=(const Lanes&) = delete;
 
-  // Null when all have ended. A lane whose one case would outlast `seconds_left` is passed over.
-  Lane* Next(double seconds_left);
+  // Nothing when all lanes have ended. A case that would outlast `seconds_left` is passed over.
+  std::optional<Turn> NextTurn(double seconds_left);
 
-  void Charge(Lane& lane, std::size_t cases, double seconds);
+  // What the last turn took.
+  void Charge(double seconds);
 
  private:
+  struct Account {
+    Stage stage;
+    double share;
+    std::unique_ptr<Lane> lane;
+    std::size_t most_at_once;
+    std::size_t at_once = 1;
+    double spent = 0;
+  };
+
+  void Add(Stage stage, double share, std::unique_ptr<Lane> lane, std::size_t most_at_once);
+  void AddSmall(Stage stage, double share, std::function<bool(Case&)> next);
   void AddExhaustive(const SearchConfig& config, Shard part);
+  void AddRandom();
   void AddLarge();
-  std::optional<double> FirstCaseEstimate(std::size_t index) const;
+  Account* FurthestBehind(double seconds_left);
 
   const SearchSpace& space_;
   Random random_;
-  std::vector<Lane> lanes_;
-  double cheapest_case_ = 1e9;  // What a request costs whatever its size.
+  std::vector<Account> accounts_;
+  std::vector<Case> cases_;
+  Account* current_ = nullptr;
+  std::size_t count_ = 0;                // Of the current turn's cases.
+  std::optional<double> shortest_turn_;  // About what a request costs, whatever its size.
 };
 
 }  // namespace splitcheck

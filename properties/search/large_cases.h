@@ -18,12 +18,14 @@ enum class Shape {
   kManyRecords,   // Splits whose record counts are round numbers, give or take one.
   kLongRun,       // One token over and over, which meets the edges of a buffer of any size.
   kManySplits,
+  kOddRecords,  // Every oddity at every place in a record, for paths that only large input takes.
 };
 inline constexpr std::array kShapes = {Shape::kLongRecord,  Shape::kEdges,   Shape::kRoundLengths,
-                                       Shape::kManyRecords, Shape::kLongRun, Shape::kManySplits};
+                                       Shape::kManyRecords, Shape::kLongRun, Shape::kManySplits,
+                                       Shape::kOddRecords};
 
-// A file of one to four times `scale` bytes, which is a power of two. `ordinal` counts the cases
-// of this shape and scale so far: the first ones are the plainest, with no options varied.
+// A file of about one to four times `scale` bytes, which is a power of two. `ordinal` counts the
+// cases of this shape and scale so far: the first ones are the likeliest to show a fault.
 Case LargeCase(const SearchSpace& space, Shape shape, std::uint64_t scale, std::uint64_t ordinal,
                Random& random);
 

@@ -1,8 +1,11 @@
 #include "properties/search/large_layouts.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <map>
 
+#include "properties/search/large_shapes.h"
 #include "splitcheck/properties/stored_file.h"
 
 namespace splitcheck {
@@ -26,18 +29,19 @@ std::uint64_t PrefixOfStoredSize(std::string_view text, Codec codec, std::uint64
   return length;
 }
 
-void EndMembersAtStoredPowers(std::uint64_t offset, Case& value) {
+void EndMembersAtStoredOffsets(std::span<const std::uint64_t> offsets, Case& value) {
   // Each try compresses the member again, which for larger ones costs more than reading them.
   const std::uint64_t largest = value.options.codec == Codec::kBzip2 ? 1 << 16 : 1 << 20;
+  constexpr std::uint64_t kSmallestMember = 40;
   std::uint64_t decoded_end = 0;
   std::uint64_t stored_end = 0;
-  for (std::uint64_t power = 64; power <= largest && decoded_end < value.content.size();
-       power *= 2) {
-    if (power + offset <= stored_end) continue;
+  for (const std::uint64_t offset : offsets) {
+    if (offset > largest + 4 || decoded_end == value.content.size()) return;
+    if (offset < stored_end + kSmallestMember) continue;
     std::uint64_t stored_size = 0;
     const std::uint64_t length =
         PrefixOfStoredSize(std::string_view(value.content).substr(decoded_end), value.options.codec,
-                           power + offset - stored_end, stored_size);
+                           offset - stored_end, stored_size);
     if (length == 0) return;
     value.layout.member_ends.push_back(decoded_end += length);
     stored_end += stored_size;
@@ -46,21 +50,32 @@ void EndMembersAtStoredPowers(std::uint64_t offset, Case& value) {
 
 }  // namespace
 
-void ChooseLargeLayout(std::string_view letters, Random& random, Case& value) {
+void ChooseLargeLayout(std::string_view letters, std::optional<std::uint64_t> script,
+                       Random& random, Case& value) {
+  enum class Ends { kStored, kDecoded, kMany, kNone };
+  constexpr std::array kTurns = {Ends::kNone, Ends::kStored, Ends::kDecoded, Ends::kStored,
+                                 Ends::kNone, Ends::kMany,   Ends::kStored};
+  const Ends kind = script ? kTurns.at(*script % kTurns.size()) : random.Pick(kTurns);
   const std::uint64_t size = value.content.size();
-  const auto offset = static_cast<std::uint64_t>(random.OneOf({0, 0, 0, 0, -1, 1, -2, 4}));
-  auto& ends = random.Percent(70) ? value.layout.member_ends : value.layout.block_ends;
-  const std::uint64_t choice = random.Below(100);
-  if (choice < 45) {
+  const auto nudge =
+      static_cast<std::uint64_t>(script ? 0 : random.OneOf({0, 0, -1, -1, 1, -2, 4}));
+  const bool binary = script ? *script != 3 : random.Percent(75);
+  std::vector<std::uint64_t> offsets;
+  for (const std::uint64_t round : RoundNumbers(size)) {
+    if (std::has_single_bit(round) == binary) offsets.push_back(round + nudge);
+  }
+
+  auto& ends = script || random.Percent(70) ? value.layout.member_ends : value.layout.block_ends;
+  if (kind == Ends::kStored) {
     for (char& byte : value.content) {
       if (letters.find(byte) != std::string_view::npos) byte = random.Pick(letters);
     }
-    EndMembersAtStoredPowers(offset, value);
-  } else if (choice < 65) {
-    for (std::uint64_t power = 16; power + offset < size; power *= 2)
-      ends.push_back(power + offset);
-  } else if (choice < 85) {
-    const std::uint64_t step = 1 + size / (2 + random.Skewed(1200));
+    EndMembersAtStoredOffsets(offsets, value);
+  } else if (kind == Ends::kDecoded) {
+    ends = std::move(offsets);
+  } else if (kind == Ends::kMany) {
+    const std::uint64_t step =
+        std::max<std::uint64_t>(size / (script ? 1200 : 2 + random.Skewed(1200)), 1);
     for (std::uint64_t end = step; end < size; end += step) ends.push_back(end);
   }
 }

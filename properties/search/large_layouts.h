@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "properties/search/random.h"
 #include "splitcheck/properties/case.h"
@@ -9,6 +11,8 @@ namespace splitcheck {
 
 // Divides a large case's compressed form: at round decoded offsets, at round stored offsets (for
 // which it rewrites the content's letters so that they compress less), or into very many members.
-void ChooseLargeLayout(std::string_view letters, Random& random, Case& value);
+// A `script`, which is any number, picks one of those with no detail left to chance.
+void ChooseLargeLayout(std::string_view letters, std::optional<std::uint64_t> script,
+                       Random& random, Case& value);
 
 }  // namespace splitcheck

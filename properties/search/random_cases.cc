@@ -35,15 +35,9 @@ class FileWriter {
 
   std::string Write() {
     if (random_.Percent(12)) text_ = kUtf8Bom;
-    if (random_.Percent(12)) {
-      WriteSweep();
-    } else {
-      WriteRecords();
-    }
+    WriteRecords();
     if (random_.Percent(35)) text_.resize(text_.size() - last_terminator_size_);
-    std::string content = vocabulary_.Encoded(std::move(text_));
-    FillLastRecord(options_, content);
-    return content;
+    return vocabulary_.Encoded(std::move(text_));
   }
 
  private:
@@ -66,26 +60,14 @@ class FileWriter {
     }
   }
 
-  // Puts a run of oddities alone, first, last and inside a record, so a slow subject meets them
-  // all.
-  void WriteSweep() {
-    const std::string letter = palette_[0];
-    const std::span<const std::string> oddities = vocabulary_.oddities();
-    constexpr std::size_t kRun = 24;
-    const std::size_t first = random_.Below(oddities.size() / kRun + 1) * kRun;
-    for (std::size_t i = 0; i < kRun; ++i) {
-      const std::string& oddity = oddities[(first + i) % oddities.size()];
-      WriteRecord(Row(oddity + letter));
-      WriteRecord(Row(oddity));
-      WriteRecord(Row((letter + oddity).append(letter)));
-      WriteRecord(Row(letter + oddity));
-    }
-  }
-
   std::string RandomText(std::uint64_t longest) {
     std::string text;
+    if (has_runs_) longest = std::min<std::uint64_t>(longest, 3);
     for (std::uint64_t n = random_.Between(columns_ > 1 ? 0 : 1, longest); n > 0; --n) {
-      text += random_.Pick(palette_);
+      const std::string& piece = random_.Pick(palette_);
+      // A long run outlasts a reader's look back or ahead.
+      const std::uint64_t copies = has_runs_ && random_.Percent(30) ? 1 + random_.Skewed(80) : 1;
+      for (std::uint64_t copy = 0; copy < copies; ++copy) text += piece;
     }
     return text;
   }
@@ -115,6 +97,7 @@ class FileWriter {
   Vocabulary vocabulary_;
   std::vector<std::string> terminators_;
   int columns_;
+  bool has_runs_ = random_.Percent(12);
   std::vector<std::string> palette_;
   std::string text_;
   std::size_t last_terminator_size_ = 0;
@@ -158,15 +141,18 @@ Splitting RandomSplitting(Drive drive, Random& random, std::uint64_t size) {
   } else if (size <= 24 && random.Percent(20)) {
     return EveryCut{};
   }
-  if (drive == Drive::kCount && random.Percent(60)) return SplitCount{2 + random.Skewed(size + 2)};
   constexpr std::uint64_t kMostSplits = 400;
+  if (drive == Drive::kCount && random.Percent(60)) {
+    const std::uint64_t most = std::min(size + 2, kMostSplits);
+    return SplitCount{2 + (random.Percent(50) ? random.Skewed(most) : random.Below(most))};
+  }
   return SplitSize{1 + size / kMostSplits + random.Skewed(random.Percent(50) ? 4 : size)};
 }
 
 // Moves the second half of the file to around a power of two that a narrow integer cannot hold.
 void AddHole(Random& random, Case& value) {
   const std::string dense = "a\n" + value.content + "\n";
-  const std::uint64_t edge = random.OneOf<std::uint64_t>({1, 2, 2, 2, 3, 4}) << 31;
+  const std::uint64_t edge = random.OneOf<std::uint64_t>({1, 2, 2, 4}) << 31;
   // The copy in front gives an offset that has wrapped around something to read.
   value.content = dense + dense + dense;
   const std::uint64_t at = 2 * dense.size();
@@ -197,6 +183,28 @@ void AddDisturbances(const SearchSpace& space, Random& random, std::uint64_t sto
   }
 }
 
+void AvoidMagic(const SearchSpace& space, Case& value) {
+  if (value.options.codec != Codec::kNone || space.capabilities.codecs.empty()) return;
+  for (const std::string_view magic : {"\x1f\x8b", "BZh", "\x28\xB5\x2F\xFD"}) {
+    if (value.content.starts_with(magic)) value.content[0] = 'a';
+  }
+}
+
+void CompleteAtRandom(const SearchSpace& space, Random& random, Case& value) {
+  const bool compressed = value.options.codec != Codec::kNone;
+  FillLastRecord(value.options, value.content);
+  if (compressed) value.layout = RandomLayout(random, value.content.size());
+  if (value.options == ReadOptions{.codec = Codec::kBzip2} && random.Percent(10)) {
+    const std::string lookalike = MarkerLookalike(random);
+    value.layout.block_ends = {value.content.size(), value.content.size() + lookalike.size()};
+    (value.content += lookalike) += "\na";
+  }
+  const std::uint64_t stored_size = StoredFile(value).size();
+  value.splitting = RandomSplitting(space.capabilities.drive, random, stored_size);
+  AvoidMagic(space, value);
+  AddDisturbances(space, random, stored_size, 1, value);
+}
+
 Case RandomCase(const SearchSpace& space, Random& random) {
   const Capabilities& can = space.capabilities;
   const bool holes_fit = can.huge_files && can.drive == Drive::kRanges &&
@@ -208,18 +216,9 @@ Case RandomCase(const SearchSpace& space, Random& random) {
   value.content = FileWriter(value.options, space.dialect, random).Write();
   if (with_hole) {
     AddHole(random, value);
-    return value;
+  } else {
+    CompleteAtRandom(space, random, value);
   }
-  if (value.options.codec != Codec::kNone)
-    value.layout = RandomLayout(random, value.content.size());
-  if (value.options == ReadOptions{.codec = Codec::kBzip2} && random.Percent(10)) {
-    const std::string lookalike = MarkerLookalike(random);
-    value.layout.block_ends = {value.content.size(), value.content.size() + lookalike.size()};
-    (value.content += lookalike) += "\na";
-  }
-  const std::uint64_t stored_size = StoredFile(value).size();
-  value.splitting = RandomSplitting(can.drive, random, stored_size);
-  AddDisturbances(space, random, stored_size, 1, value);
   return value;
 }
 

@@ -27,37 +27,42 @@ double NominalSeconds(std::span<const Case> cases, std::span<const Verdict> verd
   return seconds;
 }
 
-// Enough cases to fill the subject's batch, or to make a turn's own cost small.
-std::size_t CasesInTurn(const Lane& lane, std::size_t batch) {
-  constexpr double kTurnSeconds = 3e-4;
-  const double by_time =
-      lane.cases == 0 ? 1 : kTurnSeconds * static_cast<double>(lane.cases) / lane.spent;
-  const std::size_t by_batch = batch / (lane.stage == Stage::kExhaustive ? 8 : 2);
-  const auto wanted = std::max(static_cast<std::size_t>(std::min(by_time, 1e6)), by_batch);
-  return std::clamp<std::size_t>(wanted, 1, lane.most_at_once);
+// An engine may refuse splits that are small beside its records. Those cases get larger ones.
+std::vector<Case> CoarserCases(std::span<const Case> cases, std::span<const Verdict> verdicts) {
+  std::vector<Case> coarser;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const auto* size = std::get_if<SplitSize>(&cases[i].splitting);
+    const bool only_splits_refused =
+        verdicts[i].status == Verdict::Status::kRefused && verdicts[i].split_reads > 0;
+    if (only_splits_refused && size != nullptr && size->bytes < cases[i].content.size() / 3) {
+      coarser.push_back(cases[i]);
+      coarser.back().splitting = SplitSize{3 * size->bytes + cases[i].content.size() % 3};
+    }
+  }
+  return coarser;
 }
 
 void Work(Checker& checker, const SearchSpace& space, const SearchConfig& config, std::size_t job,
           Findings& findings) {
   const Shard part{config.shard.index + job * config.shard.count, config.shard.count * config.jobs};
   Lanes lanes(space, config, part);
-  std::vector<Case> storage;
+  std::vector<Case> coarser;
   while (!findings.Over()) {
-    Lane* lane = lanes.Next(findings.SecondsLeft());
-    if (lane == nullptr) return;
     const double began = findings.Seconds();
-    const std::size_t wanted = CasesInTurn(*lane, space.capabilities.batch);
-    if (storage.size() < wanted) storage.resize(wanted);
-    std::size_t count = 0;
-    while (count < wanted && lane->next(storage[count])) ++count;
-    lane->ended = count < wanted;
-
-    const std::span<const Case> cases(storage.data(), count);
-    std::vector<Verdict> verdicts = checker.CheckAll(cases);
-    lanes.Charge(*lane, count,
-                 config.max_cases ? NominalSeconds(cases, verdicts) : findings.Seconds() - began);
-    findings.Take(checker, verdicts, NameOf(lane->stage));
+    const std::optional<Turn> turn = lanes.NextTurn(findings.SecondsLeft());
+    if (!turn) break;
+    std::vector<Verdict> verdicts;
+    double nominal = 0;
+    for (std::span<const Case> cases = turn->cases; !cases.empty(); cases = coarser) {
+      std::vector<Verdict> more = checker.CheckAll(cases);
+      nominal += NominalSeconds(cases, more);
+      coarser = CoarserCases(cases, more);
+      std::ranges::move(more, std::back_inserter(verdicts));
+    }
+    lanes.Charge(config.max_cases ? nominal : findings.Seconds() - began);
+    findings.Take(checker, verdicts, NameOf(turn->stage));
   }
+  findings.Drain(checker);
 }
 
 }  // namespace

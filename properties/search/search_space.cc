@@ -112,6 +112,28 @@ ReadOptions RandomOptions(const SearchSpace& space, Random& random) {
   return options;
 }
 
+std::vector<ReadOptions> TypicalOptions(const SearchSpace& space) {
+  std::vector<ReadOptions> list;
+  const auto add = [&](Option option, const ReadOptions& values) {
+    ReadOptions options = space.pinned_values;
+    CopyOption(option, values, options);
+    if (space.Varies(option) && Validate(options)) list.push_back(std::move(options));
+  };
+  ReadOptions usual;
+  usual.delimiter = "<|>";
+  usual.quote = '"';
+  usual.escape = '\\';
+  usual.skip_header = 1;
+  usual.encoding = Encoding::kUtf16Le;
+  usual.record_length = 7;
+  for (const Option option : {Option::kDelimiter, Option::kQuote, Option::kEscape,
+                              Option::kSkipHeader, Option::kEncoding, Option::kRecordLength}) {
+    add(option, usual);
+  }
+  for (const Codec codec : space.capabilities.codecs) add(Option::kCodec, {.codec = codec});
+  return list;
+}
+
 std::vector<ReadOptions> SmallOptions(const SearchSpace& space) {
   std::vector<ReadOptions> list = {space.pinned_values};
   const auto add = [&](const ReadOptions& options) {

@@ -20,6 +20,10 @@ struct SearchSpace {
 // Valid options, most of them at their defaults so that faults in one do not hide the others'.
 ReadOptions RandomOptions(const SearchSpace& space, Random& random);
 
+// The pinned options with a usual value of one other, for each option that changes how a large file
+// is read, and for each codec.
+std::vector<ReadOptions> TypicalOptions(const SearchSpace& space);
+
 // The pinned options alone, then with each small value of one other option, then some mixtures.
 // The list is the same for every seed.
 std::vector<ReadOptions> SmallOptions(const SearchSpace& space);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "properties/check/splitting.h"
 #include "properties/search/shrink_steps.h"
 #include "splitcheck/properties/stop.h"
 
@@ -75,7 +76,7 @@ class Shrinker {
   Shrinker(Checker& checker, Failure failure, const ShrinkLimits& limits)
       : checker_(checker),
         limits_(limits),
-        batch_(std::max<std::size_t>(checker.subject().capabilities().batch / 2, 1)),
+        widest_batch_(std::max<std::size_t>(checker.subject().capabilities().batch / 2, 1)),
         best_(std::move(failure)) {}
 
   Failure Run() && {
@@ -105,22 +106,40 @@ class Shrinker {
     return progress;
   }
 
-  // Other splittings under which a candidate may still fail, if it is small enough to try them.
+  // Other splittings under which a candidate may still fail: all of them, if it is small enough.
   std::vector<Splitting> Recuts(const Case& candidate) const {
     constexpr std::uint64_t kEverySplitUpTo = 14;
     constexpr std::uint64_t kEveryCutUpTo = 400;
-    constexpr std::uint64_t kEverySizeUpTo = 48;
+    constexpr std::uint64_t kEverySizeUpTo = 32;
     if (best_.failing.splitting == Splitting(Cuts{}) || candidate.hole ||
         candidate.overshoot != 0 || candidate.content.size() > kEveryCutUpTo) {
       return {};
     }
     const std::uint64_t size = StoredFile(candidate).size();
     if (size <= kEverySplitUpTo) return {EverySplit{}};
-    const bool by_ranges = checker_.subject().capabilities().drive == Drive::kRanges;
-    if (!by_ranges && size <= kEverySizeUpTo) return {EveryCut{}};
-    if (size > kEveryCutUpTo) return {};
-    return by_ranges ? std::vector<Splitting>{EveryCut{}, SplitSize{1}}
-                     : std::vector<Splitting>{SplitSize{1}};
+    if (checker_.subject().capabilities().drive == Drive::kRanges) {
+      if (size > kEveryCutUpTo) return {};
+      return {EveryCut{}, SplitSize{1}};
+    }
+    if (size <= kEverySizeUpTo) return {EveryCut{}};
+    std::vector<Splitting> recuts = {SplitSize{1}};
+    if (const auto* now = std::get_if<SplitSize>(&candidate.splitting); now && now->bytes > 2) {
+      recuts.insert(recuts.end(), {SplitSize{now->bytes - 1}, SplitSize{now->bytes + 1}});
+    }
+    return recuts;
+  }
+
+  // Cuts in a compressed file cannot follow the content, but may keep their distance from its end.
+  static std::optional<Case> WithCutsFromTheEnd(const Case& current, const Case& candidate) {
+    if (candidate.options.codec != Codec::kBzip2) return {};
+    Case moved = candidate;
+    auto* cuts = std::get_if<Cuts>(&moved.splitting);
+    if (cuts == nullptr || cuts->at.empty()) return {};
+    const std::uint64_t was = StoredFile(current).size();
+    const std::uint64_t lost = was - std::min(was, StoredFile(candidate).size());
+    std::erase_if(cuts->at, [&](std::uint64_t cut) { return cut <= lost; });
+    for (std::uint64_t& cut : cuts->at) cut -= lost;
+    return moved;
   }
 
   bool TakeOne(const ShrinkStep& step, bool recut) {
@@ -136,8 +155,11 @@ class Shrinker {
       // Undoing a simpler splitting with a new one would go round in circles.
       const bool may_recut = recut && (candidate.content != current.content ||
                                        candidate.splitting == current.splitting);
-      if (!may_recut) return queue(std::move(candidate));
-      return queue(candidate) || std::ranges::any_of(Recuts(candidate), [&](const auto& other) {
+      if (queue(candidate)) return true;
+      if (std::optional<Case> moved = WithCutsFromTheEnd(current, candidate)) {
+        if (queue(std::move(*moved))) return true;
+      }
+      return may_recut && std::ranges::any_of(Recuts(candidate), [&](const Splitting& other) {
                candidate.splitting = other;
                return queue(candidate);
              });
@@ -147,9 +169,14 @@ class Shrinker {
 
   bool TakeBestFailing(const std::vector<Case>& candidates) {
     std::optional<Failure> found;
-    for (Verdict& verdict : checker_.CheckAll(candidates)) {
-      over_ |= verdict.status == Verdict::Status::kBroken;
-      for (Failure& failure : verdict.failures) {
+    std::vector<Verdict> verdicts = checker_.CheckAll(candidates);
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      // A partition that was pieced together from other ranges must fail on its own as well.
+      if (!found && IsEvery(candidates[i].splitting) && !verdicts[i].failures.empty()) {
+        verdicts[i] = checker_.Check(verdicts[i].failures.back().failing);
+      }
+      over_ |= verdicts[i].status == Verdict::Status::kBroken;
+      for (Failure& failure : verdicts[i].failures) {
         if (found && found->failing.content.size() <= failure.failing.content.size()) continue;
         if (IsSameFault(best_, failure) && failure.failing != best_.failing &&
             (!limits_.accept || limits_.accept(failure))) {
@@ -157,6 +184,7 @@ class Shrinker {
         }
       }
     }
+    batch_ = std::clamp<std::size_t>(found ? batch_ / 4 : batch_ * 2, 1, widest_batch_);
     if (!found) return false;
     best_ = std::move(*found);
     over_ |= limits_.enough && limits_.enough(best_);
@@ -165,7 +193,9 @@ class Shrinker {
 
   Checker& checker_;
   const ShrinkLimits& limits_;
-  const std::size_t batch_;
+  const std::size_t widest_batch_;
+  std::size_t batch_ =
+      1;  // Narrow while most candidates are taken, since the rest are then wasted.
   Failure best_;
   TriedCases tried_;
   bool over_ = false;

@@ -132,7 +132,12 @@ bool DeleteWholeSizes(const Case& value, const Offer& offer) {
       if (count * unit + unit < size && offer(Without(value, unit, count * unit))) return true;
     }
   }
-  return false;
+  // A later split's buffer may start a step before it, which the first split's cannot.
+  const auto* split = std::get_if<SplitSize>(&value.splitting);
+  if (split == nullptr || split->bytes < 2 || split->bytes > size) return false;
+  Case stepped_back = Without(value, 0, split->bytes - 1);
+  stepped_back.splitting = SplitSize{split->bytes + 1};
+  return offer(std::move(stepped_back));
 }
 
 bool DeleteWholeSplits(const Case& value, const Offer& offer) {

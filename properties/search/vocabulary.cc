@@ -14,20 +14,22 @@ using namespace std::string_view_literals;
 
 // clang-format off
 constexpr std::array kNamedOddities = {
-    // Blanks, and line ends or ends of file elsewhere.
-    " "sv, "\t"sv, "  "sv, "\0"sv, "\0\0\0\0"sv, "\v"sv, "\f"sv, "\x1c"sv, "\x1d"sv, "\x1e"sv,
-    "\x1a"sv, "\x04"sv, "\b"sv, "\x7f"sv, "\x85"sv, "\xA0"sv, "\xFF"sv, "\x15"sv, "\u0085"sv,
-    "\u00A0"sv, "\u2028"sv, "\u2029"sv, "\u3000"sv, "\u200B"sv,
-    // Byte order marks, whole and in part, and other magic numbers.
-    kUtf8Bom, kUtf8Bom, "\xEF\xBB"sv, "\xEF"sv, "\xBB\xBF"sv, "\xFF\xFE"sv, "\xFE\xFF"sv,
+    // The likeliest to be mishandled come first.
+    " "sv, "\0"sv, kUtf8Bom, "\x1a"sv, "#"sv, "\t"sv, "\xFF"sv, "\u00E9"sv, "\""sv, "\\"sv, "\f"sv,
+    // Other blanks, and line ends or ends of file elsewhere.
+    "  "sv, "\0\0\0\0"sv, "\v"sv, "\x1c"sv, "\x1d"sv, "\x1e"sv, "\x04"sv, "\b"sv, "\x7f"sv,
+    "\x85"sv, "\xA0"sv, "\x15"sv, "\u0085"sv, "\u00A0"sv, "\u2028"sv, "\u2029"sv, "\u3000"sv,
+    "\u200B"sv,
+    // Byte order marks, twice and in part, and other magic numbers.
+    "\uFEFF\uFEFF"sv, "\xEF\xBB"sv, "\xEF"sv, "\xBB\xBF"sv, "\xFF\xFE"sv, "\xFE\xFF"sv,
     "\uFFFD"sv, "\uFFFE"sv, "\uFEFB"sv, "\x1f\x8b"sv, "BZh9"sv, "1AY&SY"sv, "\x28\xB5\x2F\xFD"sv,
     // Characters of each length, and ones that case folding or normalising changes.
-    "\u00E9"sv, "\u20AC"sv, "\U0001F600"sv, "e\u0301"sv, "\u0130"sv, "\uFB01"sv, "A"sv,
+    "\u20AC"sv, "\U0001F600"sv, "e\u0301"sv, "\u0130"sv, "\uFB01"sv, "A"sv,
     // A line end's bits inside something else.
     "\x8A"sv, "\x8D"sv, "\u010A"sv, "\u010D"sv, "\u0A0D"sv, "\u0D0A"sv, "\u0A41\u4E00"sv,
     "\u4E00\u0A41"sv, "\xC0\x8A"sv, "\xED\xA0\x80"sv,
     // Comments, escapes, formats, numbers and missing values.
-    "#"sv, "//"sv, "--"sv, ";"sv, ","sv, "\""sv, "\"\""sv, "'"sv, "\\"sv, "\\n"sv, "\\N"sv,
+    "//"sv, "--"sv, ";"sv, ","sv, "\"\""sv, "\"a\""sv, "'"sv, "\\n"sv, "\\N"sv,
     "\\."sv, "."sv, "%s"sv, "%0A"sv, "&amp;"sv, "{}"sv, "0"sv, "007"sv, "1.0"sv, "-1"sv, "NULL"sv,
     "null"sv, "NA"sv, "NaN"sv, "None"sv, "false"sv, "EOF"sv};
 // clang-format on
@@ -110,6 +112,11 @@ void Vocabulary::AddNearMisses() {
   if (options_.separator) add({*options_.separator});
 }
 
+const std::string& Vocabulary::Plainest() const {
+  const auto lf = std::ranges::find(terminators_, "\n");
+  return lf != terminators_.end() ? *lf : terminators_.front();
+}
+
 std::vector<std::string> Vocabulary::SomeTerminators(Random& random) const {
   if (dialect_.mixed_line_ends && random.Percent(45)) return terminators_;
   return {random.Pick(terminators_)};
@@ -117,7 +124,18 @@ std::vector<std::string> Vocabulary::SomeTerminators(Random& random) const {
 
 const std::string& Vocabulary::RandomOddity(Random& random) const {
   const std::size_t named = std::min(kNamedOddities.size(), oddities_->size());
-  return (*oddities_)[random.Below(random.Percent(70) ? named : oddities_->size())];
+  constexpr std::size_t kLikeliest = 10;
+  return (*oddities_)[random.Below(random.OneOf({kLikeliest, named, named, oddities_->size()}))];
+}
+
+std::array<std::string, 4> Vocabulary::RecordsWith(const std::string& oddity,
+                                                   std::size_t letters) const {
+  const std::string text(letters, letters_[0]);
+  std::array records = {oddity + text, oddity, text + oddity + text, text + oddity};
+  for (std::string& record : records) {
+    if (NeedsQuotes(record)) record = options_.quote ? Quoted(record) : text;
+  }
+  return records;
 }
 
 std::string Vocabulary::Quoted(std::string_view text) const {

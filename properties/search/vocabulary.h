@@ -1,6 +1,7 @@
 // The pieces that generated files are made of.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -26,6 +27,9 @@ class Vocabulary {
   // What ends a record, the longest first.
   const std::vector<std::string>& terminators() const { return terminators_; }
 
+  // The one that every reader handles best: LF, if it is one.
+  const std::string& Plainest() const;
+
   // Some of them, as one file may mix them.
   std::vector<std::string> SomeTerminators(Random& random) const;
 
@@ -37,6 +41,9 @@ class Vocabulary {
   // a missing value or the end of the file; then every single byte that is valid.
   std::span<const std::string> oddities() const { return *oddities_; }
   const std::string& RandomOddity(Random& random) const;
+
+  // Records of one field with `oddity` first, alone, inside and last, beside that many letters.
+  std::array<std::string, 4> RecordsWith(const std::string& oddity, std::size_t letters) const;
 
   // In quotes, with the quotes inside doubled. The quote option must be set.
   std::string Quoted(std::string_view text) const;

@@ -1,0 +1,56 @@
+#include "properties/search/confirm.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "splitcheck/properties/stop.h"
+
+namespace splitcheck {
+namespace {
+
+// A failure that comes every other time passes one rerun by luck, and seldom eight.
+bool FailsEveryTime(Checker& checker, const Failure& failure) {
+  constexpr int kMostReruns = 8;
+  const auto enough = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+  const auto is_the_same = [&](const Failure& again) { return Symptom(again) == Symptom(failure); };
+  for (int rerun = 0; rerun < kMostReruns; ++rerun) {
+    if (std::ranges::none_of(checker.Check(failure.failing).failures, is_the_same)) return false;
+    if (std::chrono::steady_clock::now() > enough) break;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool Confirm(Checker& checker, Failure shrunk, Finding& finding) {
+  constexpr std::size_t kTooSmallToBeSlow = 1024;
+  const Case& found = finding.failure.failing;
+  const bool hang = shrunk.kind == FailureKind::kHang;
+  const bool changed = shrunk.failing != found;
+  const bool was_impatient = checker.impatient();
+  checker.SetImpatient(false);
+  if (hang) {
+    // Its message should tell of the full wait.
+    for (Failure& again : checker.Check(shrunk.failing).failures) {
+      finding.repeated = again.kind == FailureKind::kHang;
+      if (finding.repeated) shrunk = std::move(again);
+    }
+  } else {
+    finding.repeated = FailsEveryTime(checker, shrunk);
+  }
+  // A slow reader's hang shrinks to where it is just slower than the shrinker's patience.
+  const bool only_slow = hang && found.content.size() > kTooSmallToBeSlow;
+  const bool falls_back =
+      !finding.repeated && changed && !only_slow && FailsEveryTime(checker, finding.failure);
+  finding.repeated |= falls_back;
+  checker.SetImpatient(was_impatient && (finding.repeated || !hang));
+
+  finding.flaky = !finding.repeated && !StopRequested();
+  if (!falls_back) {
+    if (changed) finding.case_path.clear();
+    finding.failure = std::move(shrunk);
+  }
+  return !(hang && finding.flaky);
+}
+
+}  // namespace splitcheck

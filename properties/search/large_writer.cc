@@ -1,0 +1,101 @@
+#include "properties/search/large_writer.h"
+
+#include <algorithm>
+
+namespace splitcheck {
+
+LargeWriter::LargeWriter(const ReadOptions& options, const SearchSpace& space, bool plain,
+                         Random& random)
+    : options_(options),
+      random_(random),
+      even_cuts_(space.capabilities.drive != Drive::kRanges),
+      vocabulary_(options, space.dialect),
+      terminators_(plain ? std::vector{vocabulary_.terminators().front()}
+                         : vocabulary_.SomeTerminators(random)),
+      letter_(vocabulary_.Encoded({vocabulary_.letters()[0]})),
+      terminator_(vocabulary_.Encoded(terminators_.front())) {
+  ChooseFiller(plain);
+  CollectTokens(plain);
+}
+
+// An odd period meets the edges of a buffer at every phase, and shows pieces out of order.
+void LargeWriter::ChooseFiller(bool plain) {
+  std::string filler = vocabulary_.letters().substr(0, 7);
+  const std::uint64_t choice = plain ? 100 : random_.Below(100);
+  if (choice < 20) {
+    filler = "\u20AC\U0001F600";
+  } else if (choice < 35) {
+    const std::string& oddity = vocabulary_.RandomOddity(random_);
+    if (!vocabulary_.NeedsQuotes(oddity)) filler = oddity + filler.substr(0, random_.Below(3));
+  }
+  filler_ = vocabulary_.Encoded(filler);
+}
+
+void LargeWriter::CollectTokens(bool plain) {
+  const auto add = [&](const std::string& token) { tokens_.push_back(vocabulary_.Encoded(token)); };
+  const std::string& end = terminators_.front();
+  if (options_.escape) add(*options_.escape + vocabulary_.Plainest());
+  if (options_.quote) {
+    for (const std::string& inner : {vocabulary_.terminators().front(), end, {*options_.quote}}) {
+      add((end + vocabulary_.Quoted(inner)).append(end));
+    }
+  }
+  for (const std::string& terminator : terminators_) add(terminator);
+  add(end + end);
+  add("\u20AC");
+  add(end + std::string(kUtf8Bom));
+  const std::string& oddity = vocabulary_.RandomOddity(random_);
+  if (!plain && !vocabulary_.NeedsQuotes(oddity)) add(oddity);
+  for (const std::string& miss : vocabulary_.near_misses()) {
+    if (!vocabulary_.NeedsQuotes(miss)) add(random_.Percent(50) ? miss : miss + end);
+  }
+}
+
+const std::string& LargeWriter::PickToken() {
+  return random_.Percent(35) ? terminator_ : random_.Pick(tokens_);
+}
+
+void LargeWriter::FillTo(std::uint64_t size) {
+  while (content_.size() + filler_.size() <= size) content_ += filler_;
+  while (content_.size() + letter_.size() <= size) content_ += letter_;
+}
+
+void LargeWriter::EndRecord() {
+  content_ +=
+      terminators_.size() == 1 ? terminator_ : vocabulary_.Encoded(random_.Pick(terminators_));
+}
+
+void LargeWriter::WriteRecord(std::uint64_t length) {
+  FillTo(content_.size() + length);
+  EndRecord();
+}
+
+void LargeWriter::WriteShortRecords(std::uint64_t count) {
+  for (; count > 0; --count) WriteRecord(vocabulary_.unit() * random_.Between(1, 4));
+}
+
+std::uint64_t LargeWriter::MostSplits() const {
+  // Bounds splits times bytes, as a subject may read the whole file for each split.
+  constexpr std::uint64_t kMostWork = std::uint64_t{1} << 24;
+  return std::clamp<std::uint64_t>(kMostWork / (content_.size() + 1), 3, 2100);
+}
+
+void LargeWriter::Finish(Case& value) {
+  FillLastRecord(options_, content_);
+  while (cuts_.size() >= MostSplits()) {
+    std::swap(cuts_[random_.Between(1, cuts_.size() - 1)], cuts_.back());
+    cuts_.pop_back();
+  }
+  if (cuts_.empty()) cuts_.push_back(1 + random_.Below(content_.size() + 1));
+  std::ranges::sort(cuts_);
+  if (even_cuts_) {
+    const std::uint64_t least = (content_.size() + MostSplits()) / (MostSplits() + 1);
+    const auto fits = std::ranges::lower_bound(cuts_, least);
+    value.splitting = SplitSize{fits != cuts_.end() ? *fits : least};
+  } else {
+    value.splitting = Cuts{std::move(cuts_)};
+  }
+  value.content = std::move(content_);
+}
+
+}  // namespace splitcheck
