@@ -275,6 +275,11 @@ class BadInput(CommandTest):
         self.assertEqual(process.returncode, 2)
         self.assertRegex(told.decode(), f"t: the file shrank .* offset {5 * MIB}")
 
+    def test_the_output_is_not_read_back(self):
+        self.write("d/a", b"a")
+        with open(self.folder / "d/out", "wb") as out:
+            self.assert_refused("d/out: this input is also the output", "read", "d", stdout=out)
+
     def test_a_full_disk(self):
         with open("/dev/full", "wb") as full:
             self.assert_refused("standard output", "read", self.write("t", b"a"), stdout=full)

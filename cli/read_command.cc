@@ -1,13 +1,18 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/read_jobs.h"
+#include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/quantities.h"
 
 namespace splitcheck::cli {
 namespace {
 
-// Large enough that a bzip2 split's one extra block costs little.
-constexpr std::uint64_t kTaskSize = std::uint64_t{4} << 20;
+// The stored bytes that a thread takes at a time. Each bzip2 split decodes a block of the next, so
+// those are as large as the output that a waiting thread may hold allows.
+constexpr std::uint64_t kPlainTask = std::uint64_t{1} << 20;
+constexpr std::uint64_t kCompressedTask = std::uint64_t{6} << 20;
+constexpr std::uint64_t kCountingTask = std::uint64_t{32} << 20;
+constexpr std::uint64_t kSmallestTask = std::uint64_t{64} << 10;
 constexpr std::uint64_t kMostJobs = 256;
 
 Result<Range> ParseRange(std::string_view text) {
@@ -18,6 +23,18 @@ Result<Range> ParseRange(std::string_view text) {
       return Range{start, length};
     });
   });
+}
+
+// Reading it would give some records twice.
+Result<void> RefuseOutputAsInput(const std::vector<std::filesystem::path>& files) {
+  std::error_code unknown;
+  if (!std::filesystem::is_regular_file("/dev/stdout", unknown)) return {};
+  for (const std::filesystem::path& file : files) {
+    if (std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, "/dev/stdout", unknown)) {
+      return BadArgument(Escape(file.string()) + ": this input is also the output");
+    }
+  }
+  return {};
 }
 
 class Read {
@@ -42,6 +59,7 @@ class Read {
     if (!files) return Forward(files);
     files_ = std::move(*files);
     if (range_ && files_.size() != 1) return BadArgument("--range takes one file");
+    if (auto apart = RefuseOutputAsInput(files_); !apart) return Forward(apart);
 
     Result<ReadTotals> totals =
         RunReadTasks([this] { return NextTask(); }, jobs_.value_or(1), count_);
@@ -90,8 +108,11 @@ class Read {
   // The file divides evenly among the threads.
   std::uint64_t TaskSize() const {
     const std::uint64_t size = input_->source->size();
-    const std::uint64_t rounds = size / (jobs_.value_or(1) * kTaskSize) + 1;
-    return std::max(size / (jobs_.value_or(1) * rounds) + 1, kTaskSize / 64);
+    const std::uint64_t largest = count_                                  ? kCountingTask
+                                  : input_->options.codec == Codec::kNone ? kPlainTask
+                                                                          : kCompressedTask;
+    const std::uint64_t rounds = size / (jobs_.value_or(1) * largest) + 1;
+    return std::max(size / (jobs_.value_or(1) * rounds) + 1, kSmallestTask);
   }
 
   std::vector<std::string> paths_;

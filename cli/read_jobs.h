@@ -22,8 +22,8 @@ struct ReadTotals {
   std::uint64_t dropped_lines = 0;
 };
 
-// `next` yields the tasks in order and is never called concurrently. The output, and which error
-// ends it, do not depend on `jobs`.
+// `next` yields the tasks in order and is never called concurrently. The tasks alone decide the
+// output and which error ends it, whatever `jobs` is.
 Result<ReadTotals> RunReadTasks(const std::function<Result<std::optional<ReadTask>>()>& next,
                                 std::size_t jobs, bool count_only);
 

@@ -71,7 +71,7 @@ Tally Plan(const Input& input) {
   const Split last = PlanSplits(*source, input.options(), 1 << 20).value().back();
   if (!last.from || !RecordReader(*source, last, input.options()).Count()) return {};
   // Line groups leave out the file's last byte.
-return {.decoded_bytes = last.range.end() + (input.options().lines_per_split != 0 ? 1 : 0)};
+  return {.decoded_bytes = last.range.end() + (input.options().lines_per_split != 0 ? 1 : 0)};
 }
 
 struct Contender {
@@ -110,7 +110,7 @@ std::vector<Work> AllWork() {
       {"overlapping", {100, "||", {.delimiter = "||"}}, {mapped, copying}},
       {"quoted", {100, "\n", {.quote = '"'}}, {mapped, copying, {"plan", Plan}}},
       {"utf-16", {100, "\n", {.encoding = Encoding::kUtf16Le}}, {mapped, copying}},
-      {"escaped", {100, "\n", {.escape = '\\'}}, {mapped, copying, {"plan", Plan}}},
+      {"escaped", {100, "\n", {.escape = '\\'}}, {mapped, copying}},
       {"key-value", {100, "\n", {.separator = '\t'}}, {mapped, copying}},
       {"fixed-length", {100, "", {.record_length = 100}}, {mapped, copying}},
       {"line-limit", {100, "\n", {.max_line_length = 1000}}, {mapped, copying}},
@@ -151,7 +151,7 @@ void Time(benchmark::State& state, const Work& work, const Contender& contender)
   static double first_seconds = 0;
   if (current != &work) {
     input.emplace(work.shape, SizeOf(work));
-current = &work;
+    current = &work;
     first = &contender;
   }
   if (!input->Confirms(contender.run(*input))) {
