@@ -186,6 +186,18 @@ TEST(Names, SuffixesIgnoreCaseAndNeedAStem) {
   }
 }
 
+TEST(Zstd, AFramesHeaderIsCheckedAtEveryReadSize) {
+  const std::string magic = "\x28\xB5\x2F\xFD";
+  const std::string raw_a = "\x08\0\0a"s;
+  const std::string empty_last_block = "\x01\0\0"s;
+  const ReadOptions options{.codec = Codec::kZstd};
+  ExpectRecords(magic + "\x20\x01" + raw_a + empty_last_block, options, {"a"});
+  ExpectError(magic + "\x20\x02" + raw_a + empty_last_block, options, ErrorCause::kCorrupt);
+  ExpectError(magic + "\x20\x80" + empty_last_block, options, ErrorCause::kCorrupt);
+  const std::string window_of_1_gib = "\x80\xA0\x01\0\0\0"s;
+  ExpectError(magic + window_of_1_gib + raw_a + empty_last_block, options, ErrorCause::kCorrupt);
+}
+
 TEST(Gzip, TheSplitAtZeroReadsItAll) {
   const std::string file = Compress(Codec::kGzip, "a\nb\n");
   EXPECT_THAT(Read(file, {0, 1}, {.codec = Codec::kGzip}).values, ElementsAre("a", "b"));

@@ -3,6 +3,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include <algorithm>
 #include <new>
 
 #include "reader/codec/codecs.h"
@@ -11,6 +12,8 @@
 
 namespace splitcheck::internal {
 namespace {
+
+constexpr std::size_t kLargestHeader = 18;
 
 class ZstdDecoder final : public Feed {
  public:
@@ -21,14 +24,20 @@ class ZstdDecoder final : public Feed {
 
   Result<std::size_t> Read(std::span<char> out) override {
     while (true) {
-      auto bytes = input_.Peek(in_frame_ ? 1 : 4);
+      auto bytes = input_.Peek(in_frame_ ? 1 : kLargestHeader);
       if (!bytes) return Forward(bytes);
+      ZSTD_inBuffer from{bytes->data(), bytes->size(), 0};
+      ZSTD_outBuffer to{out.data(), out.size(), 0};
       if (!in_frame_) {
         if (bytes->empty() && input_.position != 0) return 0;
         if (!MayStartZstd(*bytes)) return NotAMember(Codec::kZstd, input_.position);
+        // libzstd makes other checks on a frame that fits its buffers. So that the result does not
+        // depend on read sizes, it first gets only the header, and no room.
+        from.size = std::min(from.size, kLargestHeader);
+        to.size = 0;
+        stated_size_ = ZSTD_getFrameContentSize(from.src, from.size);
+        size_ = 0;
       }
-      ZSTD_inBuffer from{bytes->data(), bytes->size(), 0};
-      ZSTD_outBuffer to{out.data(), out.size(), 0};
       const std::size_t status = ZSTD_decompressStream(context_.get(), &to, &from);
       if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
         return FailAt(ErrorCause::kCorrupt, input_.position,
@@ -39,6 +48,11 @@ class ZstdDecoder final : public Feed {
       }
       input_.position += from.pos;
       in_frame_ = status != 0;
+      size_ += to.pos;
+      // libzstd leaves this out when the last block is empty.
+      if (!in_frame_ && stated_size_ != ZSTD_CONTENTSIZE_UNKNOWN && size_ != stated_size_) {
+        return Corrupt(Codec::kZstd, input_.position, "wrong length");
+      }
       if (to.pos != 0) return to.pos;
       if (in_frame_ && bytes->empty()) return Truncated(Codec::kZstd, input_.position);
     }
@@ -48,6 +62,8 @@ class ZstdDecoder final : public Feed {
   StoredInput input_;
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_;
   bool in_frame_ = false;
+  std::uint64_t stated_size_ = 0;
+  std::uint64_t size_ = 0;  // Of the frame so far.
 };
 
 }  // namespace
