@@ -190,6 +190,12 @@ class Memory(CommandTest):
         name = self.write("t.gz", gzip.compress(b"x" * MIB) * 62)
         self.assertEqual(self.status("read", name, "--separator", "x"), (0, ""))
 
+    def test_running_out_is_an_error_on_any_thread(self):
+        name = self.write("t.gz", gzip.compress(bytes(MIB)) * 200)
+        status, told = self.status("read", name, name, name, "--jobs", 3)
+        self.assertEqual(status, 2)
+        self.assertIn("t.gz: out of memory", told)
+
     def test_the_record_limit_stops_a_bomb(self):
         name = self.write("t.gz", gzip.compress(bytes(MIB)) * 4000)
         status, told = self.status("read", name, "--max-record-size", "8MiB")

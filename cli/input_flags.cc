@@ -7,7 +7,7 @@
 
 namespace splitcheck::cli {
 
-void InputFlags::Declare(Command command) {
+void InputFlags::Declare(const Command& command) {
   Command group = command.Group("Planning");
   const auto add = [&](Option option, const char* type, const char* help) {
     std::string flag = "--" + std::string(Name(option));

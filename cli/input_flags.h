@@ -13,7 +13,7 @@ namespace splitcheck::cli {
 
 class InputFlags {
  public:
-  void Declare(Command command);
+  void Declare(const Command& command);
 
   Result<void> Set(Option option, std::string_view text);
 

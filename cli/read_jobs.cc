@@ -62,13 +62,22 @@ class Worker {
   void Do(std::uint64_t number, const Result<ReadTask>& task) {
     number_ = number;
     totals_ = {};
-    const Result<void> read = task.and_then([&](const ReadTask& one) { return Read(one); });
+    Result<void> read = task.and_then([&](const ReadTask& one) { return TryRead(one); });
     // What came before an error is printed too.
     Result<void> written = Write();
     turns_.Pass(written.and_then([&] { return read; }).map([&] { return totals_; }));
   }
 
  private:
+  // An exception would leave the other threads waiting for this one's turn.
+  Result<void> TryRead(const ReadTask& task) {
+    try {
+      return Read(task);
+    } catch (const std::bad_alloc&) {
+      return task.input->Blame({ErrorCause::kIo, 0, "out of memory; see --max-record-size"});
+    }
+  }
+
   Result<void> Read(const ReadTask& task) {
     const Input& input = *task.input;
     if (input.stream) return Drain(RecordReader(*input.stream, input.options), input);
@@ -176,7 +185,12 @@ Result<ReadTotals> RunReadTasks(const std::function<Result<std::optional<ReadTas
     Worker worker(turns, count_only);
     while (!turns.over()) {
       std::unique_lock lock(taking);
-      Result<std::optional<ReadTask>> task = next();
+      Result<std::optional<ReadTask>> task;
+      try {
+        task = next();
+      } catch (const std::bad_alloc&) {
+        task = BadArgument("out of memory for the plan; make the splits larger");
+      }
       if (task && !*task) return;
       const std::uint64_t number = taken++;
       lock.unlock();

@@ -33,7 +33,7 @@ std::string MakeProse(std::mt19937_64& random) {
 // Adds to `truth` what a reader should find.
 std::string MakeContent(const Shape& shape, std::uint64_t size, Tally& truth) {
   std::mt19937_64 random(1);
-  static const std::string kProse = MakeProse(random);
+  static const std::string prose = MakeProse(random);
   random.seed(2);
   const ReadOptions& options = shape.options;
   const std::size_t unit_size = options.encoding == Encoding::kBytes ? 1 : 2;
@@ -45,8 +45,8 @@ std::string MakeContent(const Shape& shape, std::uint64_t size, Tally& truth) {
     const std::size_t length = options.record_length != 0
                                    ? options.record_length
                                    : mean / 2 + random() % (mean + 1) - shape.terminator.size();
-    if (at + length > kProse.size()) at = 0;
-    record.assign(kProse, at, length);
+    if (at + length > prose.size()) at = 0;
+    record.assign(prose, at, length);
     if (options.separator) record[length / 8] = *options.separator;
     if (options.quote) record[length / 4] = record[length - 1] = *options.quote;
     if ((options.quote || options.escape) && random() % 8 == 0) {
@@ -78,7 +78,8 @@ bool Store(std::string content, const Shape& shape, const std::string& path) {
     content = Encode(content, codec, layout);
   }
   const std::string command = std::string(Name(codec)) + " -c > " + path;
-  std::FILE* const writer = has_command ? popen(command.c_str(), "w") : std::fopen(path.c_str(), "w");
+  std::FILE* const writer =
+      has_command ? popen(command.c_str(), "w") : std::fopen(path.c_str(), "w");
   if (writer == nullptr) return false;
   bool written = true;
   for (std::size_t at = 0; written && at < content.size(); at += shape.write_size) {

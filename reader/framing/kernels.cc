@@ -101,7 +101,7 @@ HWY_NOINLINE void ScanBlocksOf(const Framing& framing, Scan& scan) {
   // Copies, since the compiler must assume that writing an entry changes the originals.
   const std::string_view delimiter = framing.delimiter;
   const std::size_t last_at = kLineEnds ? 0 : delimiter.size() - kUnitSize;
-  const Framing::Unit first = kLineEnds ? framing.cr : framing.UnitAt(delimiter.data());
+  const Framing::Unit first = kLineEnds ? framing.cr : framing.UnitAt(&delimiter.front());
   const Framing::Unit last = kLineEnds ? framing.lf : framing.UnitAt(&delimiter[last_at]);
   const Framing::Unit quote = framing.quote;
   const Framing::Unit escape = framing.escape;
