@@ -28,6 +28,10 @@ class AdapterSubject final : public Subject {
 
   void SetImpatient(bool impatient) override { pace_.impatient = impatient; }
 
+  void Restart() override {
+    if (child_ && start_time_ < Seconds(1)) Release()->Dismiss(Seconds(1));
+  }
+
   void Read(const Request& request, Reply& reply) override {
     Exchange({&request, 1}, {&reply, 1});
     if (reply.outcome != Outcome::kHang || pace_.impatient || hang_confirmed_) return;

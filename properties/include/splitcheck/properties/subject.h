@@ -123,6 +123,9 @@ class Subject {
   // While set, a request may be called a hang far sooner than usual, and without confirmation.
   // The shrinker uses this, and confirms its result with the flag off.
   virtual void SetImpatient(bool /*impatient*/) {}
+
+  // Forgets what earlier requests left behind, where that is cheap.
+  virtual void Restart() {}
 };
 
 // Makes one subject for each thread of a search. An error means that the subject is broken.
