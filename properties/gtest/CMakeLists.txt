@@ -8,3 +8,6 @@ splitcheck_add_library(gtest rapidcheck.cc settings.cc suite.cc)
 target_link_libraries(splitcheck_gtest PUBLIC splitcheck::properties GTest::gtest rapidcheck)
 
 include(SplitcheckRegressions.cmake)
+
+splitcheck_add_test(gtest_test LABEL gtest SOURCES gtest_test.cc
+                    LIBRARIES splitcheck::gtest splitcheck_mutants)

@@ -1,7 +1,9 @@
 #include "splitcheck/rapidcheck.h"
 
-#include <algorithm>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
 #include <ostream>
+#include <sstream>
 
 #include "properties/gtest/settings.h"
 #include "properties/search/random_cases.h"
@@ -22,6 +24,20 @@ bool KeepsPinned(const SearchSpace& space, const Case& value) {
   ReadOptions pinned = value.options;
   for (const Option option : space.pinned) CopyOption(option, space.pinned_values, pinned);
   return pinned == value.options;
+}
+
+// The search has a stage of its own for the rarer bytes. Here they take a letter's place.
+Case CaseWithAnyByte(const SearchSpace& space, Random& random) {
+  Case value = RandomCase(space, random);
+  const ReadOptions plain{.buffer_size = value.options.buffer_size};
+  if (value.options == plain && !value.hole && space.dialect.bytes == Bytes::kAny &&
+      !space.dialect.rows && random.Percent(50)) {
+    for (char& byte : value.content) {
+      if (byte == 'b') byte = static_cast<char>(random.Below(256));
+    }
+    AvoidMagic(space, value);
+  }
+  return value;
 }
 
 rc::Seq<Case> SmallerCases(const SearchSpace& space, const Case& value) {
@@ -45,7 +61,7 @@ rc::Gen<Case> Cases(const Capabilities& capabilities, const Dialect& dialect,
   for (const Option option : pinned) CopyOption(option, values, space->pinned_values);
   return [space](const rc::Random& source, int /*size*/) {
     Random random(rc::Random(source).next());
-    return rc::shrinkable::shrinkRecur(RandomCase(*space, random), [space](const Case& value) {
+    return rc::shrinkable::shrinkRecur(CaseWithAnyByte(*space, random), [space](const Case& value) {
       return SmallerCases(*space, value);
     });
   };
@@ -64,6 +80,7 @@ testing::AssertionResult ExactlyOnce(Checker& checker, const Case& value) {
 testing::AssertionResult ForAll(const rc::Gen<Case>& cases, const Property& property, int count) {
   const Result<Settings> settings = SettingsFromEnvironment();
   if (!settings) return testing::AssertionFailure() << settings.error().message;
+  rc::detail::TestListenerAdapter silent;
   const rc::detail::TestResult result = rc::detail::checkTestable(
       [&] {
         const testing::AssertionResult held = property(*cases);
@@ -71,7 +88,8 @@ testing::AssertionResult ForAll(const rc::Gen<Case>& cases, const Property& prop
           throw rc::detail::CaseResult(rc::detail::CaseResult::Type::Failure, held.message());
       },
       rc::detail::TestMetadata(),
-      rc::detail::TestParams{.seed = settings->seed, .maxSuccess = count});
+      rc::detail::TestParams{.seed = settings->seed, .maxSuccess = count}, silent,
+      std::unordered_map<std::string, rc::detail::Reproduce>());
   if (result.is<rc::detail::SuccessResult>()) return testing::AssertionSuccess();
   std::ostringstream text;
   rc::detail::printResultMessage(result, text);
