@@ -41,7 +41,7 @@ class ScaleCommand {
 
     const bool fails = scaled->status == Scaled::Status::kFails;
     std::string text =
-        fmt::format("PASS: no padding of the case fails at a split size of {}\n", size);
+        fmt::format("PASS: no padding that was tried fails at a split size of {}\n", size);
     if (scaled->status == Scaled::Status::kCasePasses) {
       text = "PASS: the reader does not fail on the case itself\n";
     } else if (fails) {

@@ -38,9 +38,12 @@ class FileChecker {
     const std::vector<std::uint64_t> sizes =
         check_.split_size ? std::vector{*check_.split_size} : SizesFor(file_.stored().size());
     for (const std::uint64_t size : sizes) {
-      const FileReading reading = Read(size);
-      if (IsWrong(reading, file_)) Reduce(reading, size);
+      TrySize(size);
       if (Over()) return;
+    }
+    // A size that leaves the file whole has shown nothing about splitting it.
+    if (report_.split_cases == 0 && report_.refusals.empty()) {
+      TrySize(std::max<std::uint64_t>(file_.stored().size() / 2, 1));
     }
     if (!check_.budget || check_.split_size || file_.options().codec != Codec::kNone) return;
     for (const std::uint64_t cut : UnusualCuts(file_)) {
@@ -76,6 +79,11 @@ class FileChecker {
     return reading;
   }
 
+  void TrySize(std::uint64_t size) {
+    const FileReading reading = Read(size);
+    if (IsWrong(reading, file_)) Reduce(reading, size);
+  }
+
   void Reduce(const FileReading& wrong, std::uint64_t size) {
     const std::string origin = check_.path.string() + ": " + Describe(wrong, file_, size);
     const auto deadline = Clock::now() + kLongestReduction;
@@ -88,7 +96,7 @@ class FileChecker {
     });
     if (explained) return;
     const Case no_bytes{.options = file_.options(), .splitting = SplitSize{size}};
-    Keep({.failure = {.failing = no_bytes, .kind = KindOf(wrong, file_)},
+    Keep({.failure = {.failing = no_bytes, .kind = KindOf(wrong, file_), .message = wrong.message},
           .origin = origin + "; no part of the file was seen to fail on its own",
           .has_case = false});
   }
@@ -117,6 +125,7 @@ class FileChecker {
         .accept = [&](const Failure& smaller) { return !check_.known.Match(smaller); }};
     Finding finding{.failure = Shrink(checker_, std::move(failure), limits), .origin = origin};
     finding.flaky = checker_.Check(finding.failure.failing).failures.empty() && !StopRequested();
+    finding.repeated = !finding.flaky && !StopRequested();
     Keep(std::move(finding));
   }
 

@@ -68,6 +68,13 @@ FileReading ReadAtSize(Subject& subject, const RealFile& file, std::uint64_t spl
   return reading;
 }
 
+void SettleReading(Subject& subject, RealFile& file) {
+  if (!file.IsAmbiguous()) return;
+  const FileReading whole =
+      ReadAtSize(subject, file, std::max<std::uint64_t>(file.stored().size(), 1));
+  if (whole.outcome == Outcome::kOk) file.Matches(whole.Total());
+}
+
 bool IsWrong(const FileReading& reading, RealFile& file) {
   if (reading.outcome == Outcome::kOk) return !file.Matches(reading.Total());
   return reading.outcome == Outcome::kError || reading.outcome == Outcome::kCrash ||
@@ -86,7 +93,7 @@ FailureKind KindOf(const FileReading& reading, const RealFile& file) {
 std::string Describe(const FileReading& reading, const RealFile& file, std::uint64_t split_size) {
   const std::string at = fmt::format("at a split size of {}, the reader ", split_size);
   const FailureKind kind = KindOf(reading, file);
-  if (kind <= FailureKind::kError) return at + "fails: " + reading.message;
+  if (kind <= FailureKind::kError) return at + "fails";
   const std::string count = Counted(reading.Total().count, "record");
   if (kind == FailureKind::kAltered) return at + "gives " + count + ", but with the wrong bytes";
   return at + "gives " + count + ", where the file has " + Counted(file.expected().count, "record");

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <fstream>
 
+#include "properties/model/readings.h"
+#include "properties/search/vocabulary.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/stop.h"
@@ -14,6 +18,33 @@
 
 namespace splitcheck {
 
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLongestHeader = 1 << 20;
+
+// Engines take a path for a pattern or a URI, pass over names that start with _ or a dot, and tell
+// the codec by the suffix. A file whose path would mislead them is given through a link.
+Result<fs::path> PlainPath(const fs::path& path, Codec codec) {
+  const fs::path absolute = fs::absolute(path);
+  const std::string name = absolute.filename();
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || std::string_view("/._-").find(byte) != std::string_view::npos;
+  };
+  const bool right_suffix =
+      codec == Codec::kNone ? CodecOfFileName(name) == codec : name.ends_with(Suffix(codec));
+  if (std::ranges::all_of(absolute.string(), is_plain) && name.find_first_of("._") != 0 &&
+      right_suffix) {
+    return path;
+  }
+  Result<fs::path> link = ScratchPath(codec == Codec::kNone ? ".txt" : Suffix(codec));
+  if (link && symlink(absolute.c_str(), link->c_str()) != 0) return SystemFailure(*link);
+  return link;
+}
+
+}  // namespace
+
 RealFile::RealFile(const ReadOptions& options, const Dialect& dialect)
     : options_(options), dialect_(dialect), readings_(Readings(options, dialect)) {}
 
@@ -21,7 +52,10 @@ Result<std::unique_ptr<RealFile>> RealFile::Open(const std::filesystem::path& pa
                                                  const ReadOptions& options,
                                                  const Dialect& dialect) {
   std::unique_ptr<RealFile> file(new RealFile(options, dialect));
-  Result<std::unique_ptr<StoredFile>> stored = StoredFile::Open(path);
+  Result<std::unique_ptr<StoredFile>> stored =
+      PlainPath(path, options.codec).and_then([](const fs::path& plain) {
+        return StoredFile::Open(plain);
+      });
   if (!stored) return Forward(stored);
   file->stored_ = std::move(*stored);
   const Result<void> read = file->Decode().and_then([&] { return file->Index(); });
@@ -54,16 +88,19 @@ Result<void> RealFile::Index() {
   const std::uint64_t stride = std::max<std::uint64_t>(content().size() / kMostStarts, 128);
   Digest& digest = digests_.emplace_back();
   std::uint64_t last_start = 0;
+  bool has_empty_field = false;
   const bool valid = Visit([&](std::string_view record, std::uint64_t offset) {
     digest.Add(record);
     if (starts_.empty() || offset - starts_.back() >= stride) starts_.push_back(offset);
     last_start = offset;
+    has_empty_field |= dialect_.rows && record.find("\"\"") != std::string_view::npos;
   });
   starts_.push_back(content().size());
   if (valid) {
     ModelOutput head;
     if (dialect_.rows) RunModel(content().substr(0, 1 << 20), options_, dialect_, 0, head);
     columns_ = head.columns;
+    DropIdleReadings(has_empty_field);
     return {};
   }
   // The reference reader can name the cause, where it is not one of dialect.
@@ -73,6 +110,21 @@ Result<void> RealFile::Index() {
               fmt::format("the line after the one at offset {} is not valid input in the reader's "
                           "dialect ({})",
                           last_start, DescribeDialect(dialect_)));
+}
+
+// Each reading may cost a pass over the file, so those that cannot differ on it are left out.
+void RealFile::DropIdleReadings(bool has_empty_field) {
+  Reading idle = content().size() > kUtf8Bom.size() ? kLoneBomIsARecord : 0;
+  if (!has_empty_field) idle |= kEmptyFieldIsNull | kQuotedEmptyFieldIsNull;
+  const std::string_view header = content().substr(0, first_start());
+  ModelOutput lines;
+  ReadOptions no_header = options_;
+  no_header.skip_header = 0;
+  if (header.size() <= kLongestHeader && RunModel(header, no_header, dialect_, 0, lines) &&
+      lines.records.size() == options_.skip_header && dialect_.empty_lines != EmptyLines::kNull) {
+    idle |= kHeaderIgnoresDroppedLines;
+  }
+  std::erase_if(readings_, [&](Reading reading) { return (reading & idle) != 0; });
 }
 
 bool RealFile::Visit(const Visitor& visit) const {
@@ -90,15 +142,19 @@ bool RealFile::Visit(const Visitor& visit) const {
 }
 
 bool RealFile::Matches(const Digest& digest) {
-  const std::size_t before = reading_;
+  
   for (reading_ = 0; reading_ < readings_.size() && !StopRequested(); ++reading_) {
     if (reading_ == digests_.size()) {
       Digest& other = digests_.emplace_back();
       Visit([&](std::string_view record, std::uint64_t) { other.Add(record); });
     }
-    if (digests_[reading_] == digest) return true;
+    if (digests_[reading_] != digest) continue;
+    readings_ = {readings_[reading_]};
+    digests_ = {digest};
+    reading_ = 0;
+    return true;
   }
-  reading_ = before;
+  reading_ = 0;
   return false;
 }
 

@@ -27,10 +27,13 @@ class RealFile {
   const Dialect& dialect() const { return dialect_; }
   std::size_t columns() const { return columns_; }
 
-  // Under the reading that last matched.
+  // Under the reading that matched, or else the first.
   const Digest& expected() const { return digests_[reading_]; }
 
-  // Whether these are the file's records under any reading.
+  // Whether right readers may differ on this file.
+  bool IsAmbiguous() const { return readings_.size() > 1; }
+
+  // Whether these are the file's records under any reading. Once one has matched, no other counts.
   bool Matches(const Digest& digest);
 
   // Another pass of the model.
@@ -48,6 +51,7 @@ class RealFile {
   RealFile(const ReadOptions& options, const Dialect& dialect);
   Result<void> Decode();
   Result<void> Index();
+  void DropIdleReadings(bool has_empty_field);
 
   ReadOptions options_;
   Dialect dialect_;
@@ -56,7 +60,7 @@ class RealFile {
   std::size_t columns_ = 0;
   std::vector<Reading> readings_;
   std::vector<Digest> digests_;  // Of the first readings, as far as they were needed.
-  std::size_t reading_ = 0;
+  std::size_t reading_ = 0;  // The one that Visit uses.
   std::vector<std::uint64_t> starts_;
 };
 

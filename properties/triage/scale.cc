@@ -13,41 +13,62 @@
 namespace splitcheck {
 namespace {
 
+enum class Filler {
+  kRecords,
+  kLetters,  // Inside a record.
+  kCopies,   // Of the byte beside the padding, such as a run of empty lines.
+  kNothing,
+};
+
 // One way to pad a case, at any size.
 struct Recipe {
   std::vector<std::uint64_t> cuts;  // Those of the small case that are to fall on boundaries.
   std::uint64_t at = 0;             // Where the padding before the first of them goes.
-  bool as_records = true;           // Or else as letters inside a record.
-  bool with_tail = true;            // Planners leave a short last split to the one before it.
+  Filler head = Filler::kRecords;
+  Filler tail = Filler::kRecords;  // Planners leave a short last split to the one before it.
+  bool whole_tail = false;         // Some planners cut where we mean only if all splits are equal.
   bool keeps_buffer_size = false;
 };
+
+std::optional<std::string> Fill(const Padding& padding, Filler filler, std::uint64_t length,
+                                char neighbour) {
+  if (filler == Filler::kRecords) return padding.Records(length);
+  if (filler == Filler::kLetters) return padding.Letters(length);
+  return std::string(filler == Filler::kCopies ? length : 0, neighbour);
+}
 
 std::optional<Case> Padded(const Case& small, const Padding& padding, const Recipe& recipe,
                            std::uint64_t split_size) {
   Case padded{.options = small.options, .splitting = SplitSize{split_size}};
   if (!recipe.keeps_buffer_size) padded.options.buffer_size = 0;
   std::string& content = padded.content;
+  const auto missing_at = [&](std::uint64_t size) {
+    return split_size - 1 - (size - 1) % split_size;
+  };
   std::uint64_t copied = 0;
   for (const std::uint64_t cut : recipe.cuts) {
     const bool first = cut == recipe.cuts.front();
     const std::uint64_t at = first ? recipe.at : cut;
-    const std::uint64_t missing = split_size - 1 - (content.size() + cut - copied - 1) % split_size;
-    const auto filler =
-        first && recipe.as_records ? padding.Records(missing) : padding.Letters(missing);
+    const auto filler = Fill(padding, first ? recipe.head : Filler::kLetters,
+                             missing_at(content.size() + cut - copied), small.content[at]);
     if (!filler) return std::nullopt;
     content.append(small.content, copied, at - copied).append(*filler);
     content.append(small.content, at, cut - at);
     copied = cut;
   }
   content.append(small.content, copied);
-  if (!recipe.with_tail) return padded;
-  if (!content.ends_with(padding.terminator())) content += padding.terminator();
-  content += padding.Records(split_size / 16 * 2 + 64).value_or("");
+  if (recipe.tail == Filler::kRecords && !content.ends_with(padding.terminator())) {
+    content += padding.terminator();
+  }
+
+  const std::uint64_t length =
+      recipe.whole_tail ? missing_at(content.size()) : split_size / 16 * 2 + 64;
+  content += Fill(padding, recipe.tail, length, content.back()).value_or("");
   return padded;
 }
 
 // The most natural files first.
-std::vector<Recipe> RecipesFor(const Case& failing) {
+std::vector<Recipe> RecipesFor(const Case& failing, Drive drive) {
   constexpr std::size_t kMostCuts = 16;
   constexpr std::uint64_t kMostPlaces = 32;
   std::vector<std::uint64_t> cuts = CutsOf(failing.splitting, failing.content.size());
@@ -58,14 +79,21 @@ std::vector<Recipe> RecipesFor(const Case& failing) {
   for (std::size_t i = 1; i < cuts.size(); ++i) choices.push_back({cuts[i - 1], cuts[i]});
 
   std::vector<Recipe> recipes;
+  const auto add_places = [&](Recipe recipe) {
+    for (const std::vector<std::uint64_t>& chosen : choices) {
+      recipe.cuts = chosen;
+      for (recipe.at = 0; recipe.at <= std::min(chosen.front(), kMostPlaces); ++recipe.at) {
+        recipes.push_back(recipe);
+      }
+    }
+  };
   for (const bool keeps_buffer_size : {false, true}) {
     if (keeps_buffer_size && failing.options.buffer_size == 0) break;
-    for (const bool with_tail : {true, false}) {
-      for (const bool as_records : {true, false}) {
-        for (const std::vector<std::uint64_t>& chosen : choices) {
-          for (std::uint64_t at = 0; at <= std::min(chosen.front(), kMostPlaces); ++at) {
-            recipes.push_back({chosen, at, as_records, with_tail, keeps_buffer_size});
-          }
+    for (const Filler head : {Filler::kRecords, Filler::kLetters, Filler::kCopies}) {
+      for (const Filler tail : {Filler::kRecords, Filler::kNothing, Filler::kLetters}) {
+        if (drive != Drive::kCount) add_places({{}, 0, head, tail, false, keeps_buffer_size});
+        if (drive != Drive::kRanges && tail != Filler::kNothing) {
+          add_places({{}, 0, head, tail, true, keeps_buffer_size});
         }
       }
     }
@@ -83,12 +111,14 @@ Result<Scaled> Confirm(Checker& checker, Case padded, std::uint64_t split_size,
     return Forward(written);
   }
   if (const auto file = RealFile::Open(trial, padded.options, checker.dialect())) {
+    SettleReading(checker.subject(), **file);
     const FileReading reading = ReadAtSize(checker.subject(), **file, split_size);
     scaled.message = reading.message;
     if (reading.outcome == Outcome::kBroken) scaled.status = Scaled::Status::kBroken;
     if (IsWrong(reading, **file) && !StopRequested()) {
       scaled.status = Scaled::Status::kFails;
       scaled.message = Describe(reading, **file, split_size);
+      if (!reading.message.empty()) scaled.message += ": " + reading.message;
     }
   }
   std::error_code error;
@@ -116,24 +146,37 @@ Result<Scaled> Scale(Subject& subject, const Case& small, std::uint64_t split_si
   if (probed.broken) return Scaled{Scaled::Status::kBroken, *probed.broken};
   Checker checker(subject, probed.dialect);
   const Verdict verdict = checker.Check(small);
+  if (verdict.status == Verdict::Status::kBroken)
+    return Scaled{Scaled::Status::kBroken, verdict.message};
+  if (verdict.status == Verdict::Status::kRefused || verdict.status == Verdict::Status::kSkipped) {
+    return BadArgument("the reader does not take the case: " + verdict.message);
+  }
   if (verdict.failures.empty()) return Scaled{Scaled::Status::kCasePasses, verdict.message};
   const Failure& failure = verdict.failures.back();
-  if (failure.oracle == Oracle::kModel)
+  if (failure.oracle == Oracle::kOffsets) {
+    return BadArgument("only the case's offsets are wrong, and a large file's are not compared");
+  }
+  const std::vector<Recipe> recipes = RecipesFor(failure.failing, subject.capabilities().drive);
+  // With no cut to move, the case is tried as it stands.
+  if (failure.oracle == Oracle::kModel || recipes.empty()) {
     return Confirm(checker, failure.failing, split_size, output);
+  }
 
   // A full-size trial is dear, so the recipes are first tried at a small size.
   const Padding padding(small.content, small.options, probed.dialect);
   const std::uint64_t trial_size =
       std::min(split_size, std::bit_ceil(std::max<std::uint64_t>(4 * small.content.size(), 4096)));
+
   Scaled last;
   std::size_t full_trials = 0;
-  for (const Recipe& recipe : RecipesFor(failure.failing)) {
+  for (const Recipe& recipe : recipes) {
     if (StopRequested() || full_trials == kMostFullTrials) break;
     const std::optional<Case> trial = Padded(small, padding, recipe, trial_size);
     if (!trial) continue;
     const Verdict again = checker.Check(*trial);
     const auto is_alike = [&](const Failure& one) {
-      return (one.kind <= FailureKind::kError) == (failure.kind <= FailureKind::kError);
+      return one.oracle == failure.oracle &&
+             (one.kind <= FailureKind::kError) == (failure.kind <= FailureKind::kError);
     };
     if (std::ranges::none_of(again.failures, is_alike)) continue;
     std::optional<Case> full = Padded(small, padding, recipe, split_size);
