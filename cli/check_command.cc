@@ -70,6 +70,7 @@ class Check {
           "{:.0f} s, {}, {}, {}", report.seconds, Counted(report.cases, "case"),
           Counted(report.split_reads, "split read"), Counted(report.findings.size(), "failure")));
     };
+    status_.Show("starting the reader");
     Result<Report> report = input_.SplitSize().and_then([&](std::optional<std::uint64_t> size) {
       return file_ ? CheckRealFile(size) : CheckGenerated(size);
     });

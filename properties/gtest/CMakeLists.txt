@@ -11,3 +11,4 @@ include(SplitcheckRegressions.cmake)
 
 splitcheck_add_test(gtest_test LABEL gtest SOURCES gtest_test.cc
                     LIBRARIES splitcheck::gtest splitcheck_mutants)
+splitcheck_add_python_test(gtest.regressions regressions_test.py)

@@ -15,6 +15,7 @@
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/model.h"
 #include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/process_subject.h"
 #include "splitcheck/rapidcheck.h"
 #include "splitcheck/reader/record_reader.h"
 
@@ -133,6 +134,9 @@ TEST_F(Suite, KeepsAReaderWithItsThreads) {
 TEST_F(Suite, DoesNotPassWhenNothingWasTested) {
   const auto refuses = [](const ByteSource&, Range) -> Records { throw Refusal("no"); };
   EXPECT_THAT(Complaints(Part::kRandom, MakeSubject(refuses)), HasSubstr("refused every case"));
+  const ProcessLimits brief{.start_timeout = std::chrono::milliseconds(50)};
+  EXPECT_THAT(Complaints(Part::kRandom, StartAdapter({"sleep", "300"}, brief)),
+              HasSubstr("did not say hello"));
   Set("SPLITCHECK_REGRESSIONS", out);
   EXPECT_THAT(Complaints(Part::kRegressions, MakeReferenceSubject()), HasSubstr("No such file"));
   fs::create_directory(out);

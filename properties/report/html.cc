@@ -5,6 +5,7 @@
 #include "properties/report/phrases.h"
 #include "properties/report/picture.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
 
 namespace splitcheck {
@@ -27,6 +28,7 @@ td, dd, .file { font-family: ui-monospace, monospace; font-size: 14px }
 .file { display: flex; flex-wrap: wrap; row-gap: .6rem; align-items: flex-start }
 .cell { text-align: center; min-width: 1.9rem }
 .cell span { display: block; padding: .3rem; border: 1px solid #fff; white-space: pre-wrap }
+.cell small { padding: 0 .3rem }
 .cell small, dt, th { color: #57606a; font-weight: normal }
 .even span { background: #dcebff } .odd span { background: #fff0c8 }
 .special span { font-weight: bold; color: #6f28c7 }
@@ -54,7 +56,9 @@ tr.wrong td { background: #fdecea } tr.wrong td:last-child { color: #b3261e; fon
 // One cell for each byte near a mark, and one for all the bytes between.
 mustache::list CellsOf(const Case& value) {
   constexpr std::size_t kNear = 10;
-  constexpr std::array kMarks = {"", "cut", "member", "block", "hole"};
+  const std::array<std::string, 5> marks = {
+      "", "cut", "member", "block",
+      "hole of " + Counted(value.hole.value_or(Hole{}).length, "NUL")};
   mustache::list cells;
   bool odd = true;
   for (const Stretch& stretch : Stretches(value)) {
@@ -66,7 +70,7 @@ mustache::list CellsOf(const Case& value) {
       const std::string text = shown.size() == 1 && shown != " " ? Escape(shown) : Quote(shown);
       const bool marked = at == 0 && stretch.mark != Stretch::Mark::kNone;
       cells.emplace_back(mustache::object{
-          {"mark", marked ? mustache::data(kMarks.at(static_cast<std::size_t>(stretch.mark)))
+          {"mark", marked ? mustache::data(marks.at(static_cast<std::size_t>(stretch.mark)))
                           : mustache::data(false)},
           {"style", std::string(odd ? "odd" : "even") + (text[0] == '\\' ? " special" : "")},
           {"text", text},
@@ -110,12 +114,12 @@ std::string RenderHtml(const Report& report) {
   mustache::list findings;
   for (const Finding& finding : report.findings) findings.emplace_back(DataOf(finding));
   const std::vector<std::string> remarks = Remarks(report);
-  return mustache::mustache(kTemplate).render(
-      mustache::object{{"subject", Escape(report.subject)},
-                       {"verdict", std::string(Name(report.verdict()))},
-                       {"headline", Headline(report)},
-                       {"remarks", mustache::list(remarks.begin(), remarks.end())},
-                       {"findings", findings}});
+  return mustache::mustache(kTemplate).render(mustache::object{
+      {"subject", Escape(report.subject)},
+      {"verdict", std::string(report.interrupted ? "interrupted" : Name(report.verdict()))},
+      {"headline", Headline(report)},
+      {"remarks", mustache::list(remarks.begin(), remarks.end())},
+      {"findings", findings}});
 }
 
 }  // namespace splitcheck

@@ -44,7 +44,7 @@ std::string RenderJunit(const Report& report) {
   for (const std::string& remark : Remarks(report)) (summary += remark) += '\n';
   const RunVerdict verdict = report.verdict();
   const bool whole_run = verdict != RunVerdict::kFail;
-  const bool error = whole_run && verdict != RunVerdict::kPass;
+  const bool error = whole_run && (verdict != RunVerdict::kPass || report.interrupted);
   return mustache::mustache(kTemplate).render(
       mustache::object{{"subject", Escape(report.subject)},
                        {"tests", std::to_string(findings.size() + (whole_run ? 1 : 0))},
@@ -54,7 +54,7 @@ std::string RenderJunit(const Report& report) {
                        {"findings", findings},
                        {"whole_run", whole_run},
                        {"error", error},
-                       {"verdict", std::string(Name(verdict))},
+                       {"verdict", std::string(report.interrupted ? "interrupted" : Name(verdict))},
                        {"headline", Headline(report)},
                        {"summary", summary + Headline(report)}});
 }

@@ -33,6 +33,7 @@ std::string DescribeSplits(const Case& value) {
   const auto* cuts = std::get_if<Cuts>(&value.splitting);
   if (cuts == nullptr) return "every partition";
   if (cuts->at.empty()) return "one";
+  if (value.hole) return "cut at " + List(cuts->at) + ", not counting the hole";
   return (value.options.codec == Codec::kNone ? "cut at " : "cut at stored byte ") + List(cuts->at);
 }
 
@@ -149,6 +150,9 @@ std::string Headline(const Report& report) {
   }
   const RunVerdict verdict = report.verdict();
   if (verdict == RunVerdict::kBroken) return "BROKEN: " + Printable(*report.broken);
+  if (report.interrupted && report.findings.empty()) {
+    return fmt::format("INTERRUPTED: no failure so far in {} ({})", name, totals);
+  }
   if (verdict == RunVerdict::kPass) return fmt::format("PASS: {} ({})", name, totals);
   if (verdict == RunVerdict::kFail) {
     return fmt::format("FAIL: {} in {} ({})", Counted(report.findings.size(), "failure"), name,
@@ -183,7 +187,8 @@ std::vector<std::string> Remarks(const Report& report) {
   if (report.unverified_cases != 0) {
     remarks.emplace_back("The engine hides its splits, so that it split the files is unverified.");
   }
-  if (report.interrupted) remarks.emplace_back("The run was interrupted.");
+  if (report.interrupted && !report.findings.empty())
+    remarks.emplace_back("The run was interrupted.");
   return remarks;
 }
 

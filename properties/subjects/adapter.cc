@@ -76,6 +76,7 @@ class AdapterSubject final : public Subject {
     if (!hello) return BadArgument(NotProtocol("first line", hello.error().message));
     if (wait == Child::Wait::kTimeout) return BadArgument(NotProtocol("first line", kNoLineEnd));
     if (!capabilities_) capabilities_ = *hello;
+    parser_.reads_offsets = capabilities_->offsets;
     DropFirstLine();
     start_time_ = Clock::now() - began;
     // Giving up early saves nothing if starting again takes longer.

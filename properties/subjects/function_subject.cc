@@ -21,6 +21,10 @@ class FunctionSubject final : public Subject {
   FunctionSubject(ReadFunction read, Capabilities capabilities)
       : read_(std::move(read)), capabilities_(std::move(capabilities)) {
     if (capabilities_.name.empty()) capabilities_.name = "reader";
+    // The function has no way to take or give these, so checking them would prove nothing.
+    capabilities_.drive = Drive::kRanges;
+    capabilities_.offsets = capabilities_.digests = false;
+    capabilities_.resume = capabilities_.dynamic_split = false;
     capabilities_.short_reads = std::visit(
         []<typename Function>(const Function&) { return kTakesSource<Function>; }, read_);
   }

@@ -94,7 +94,7 @@ class Leftovers(CommandTest):
             wait_until((self.folder / "stuck").exists)
             self.assertTrue(list(self.scratch.glob("*/*.txt")))
             run.send_signal(how)
-            return run.wait(60)
+            return run.communicate(timeout=60)[0].partition(b":")[0], run.returncode
 
     def test_after_a_pass(self):
         self.check("--jobs", 2, *self.adapter(self.FAMILY % True), status=0)
@@ -114,7 +114,8 @@ class Leftovers(CommandTest):
         for how in (signal.SIGINT, signal.SIGTERM):
             with self.subTest(how):
                 self.assertEqual(
-                    self.interrupt(self.adapter(self.FAMILY % True + self.STUCK), how), 130
+                    self.interrupt(self.adapter(self.FAMILY % True + self.STUCK), how),
+                    (b"INTERRUPTED", 130),
                 )
                 self.assertEqual(self.survivors(), [])
                 (self.folder / "warned").unlink()

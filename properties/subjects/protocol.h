@@ -28,6 +28,9 @@ class ReplyParser {
   Result<void> Parse(std::string_view line, std::span<const Request> requests,
                      std::span<Reply> replies);
 
+  // False for an adapter that does not declare them, whose `offsets` is then an unknown field.
+  bool reads_offsets = true;
+
  private:
   struct Buffers;
 

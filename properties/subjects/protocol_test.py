@@ -138,6 +138,7 @@ class OptionalFields(CommandTest):
         self.check(*self.adapter(template.format("0"), offsets=True), status=0)
         report = self.replay(self.adapter(template.format("start"), offsets=True), 1)
         self.assertEqual(report["failures"][0]["oracle"], "offsets")
+        self.replay(self.adapter(template.format("start")), 0)
 
     def test_rows(self):
         fields = """
@@ -268,7 +269,7 @@ class Broken(CommandTest):
                     sys.stdin.read()
                     os._exit(0)
                 """
-                self.assert_broken(self.adapter(says), line, why, "last words")
+                self.assert_broken(self.adapter(says, offsets=True), line, why, "last words")
 
     def test_two_replies_to_one_request(self):
         twice = "def encode(self, m): return super().encode(m) * (1 if 'name' in m else 2)"

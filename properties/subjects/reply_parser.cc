@@ -55,7 +55,7 @@ void AddOffsets(array splits, Reply& reply) {
   }
 }
 
-void ReadReply(object fields, const Request& request, Reply& reply) {
+void ReadReply(object fields, const Request& request, bool reads_offsets, Reply& reply) {
   for (const auto& [key, outcome] :
        {std::pair("error", Outcome::kError), {"refused", Outcome::kRefused}}) {
     const auto field = Find(fields, key);
@@ -74,7 +74,8 @@ void ReadReply(object fields, const Request& request, Reply& reply) {
     reply.splits_hidden = hidden && bool(*hidden);
   } else if (const auto splits = Find(fields, "splits")) {
     for (const element split : array(*splits)) AddSplit(split, reply);
-    if (const auto offsets = Find(fields, "offsets")) AddOffsets(*offsets, reply);
+    if (const auto offsets = Find(fields, "offsets"); offsets && reads_offsets)
+      AddOffsets(*offsets, reply);
   } else if (const auto records = Find(fields, "records")) {
     AddSplit(*records, reply);
     reply.splits_hidden = true;
@@ -118,7 +119,7 @@ Result<void> ReplyParser::Parse(std::string_view line, std::span<const Request> 
   try {
     const object root = ParseLeniently(buffers_->parser, line);
     if (requests.size() == 1) {
-      ReadReply(root, requests[0], replies[0]);
+      ReadReply(root, requests[0], reads_offsets, replies[0]);
       return {};
     }
     const array batch = root["batch"];
@@ -126,7 +127,7 @@ Result<void> ReplyParser::Parse(std::string_view line, std::span<const Request> 
       return BadArgument("it does not have one reply for each request");
     std::size_t index = 0;
     for (const element reply : batch) {
-      ReadReply(reply, requests[index], replies[index]);
+      ReadReply(reply, requests[index], reads_offsets, replies[index]);
       ++index;
     }
     return {};
