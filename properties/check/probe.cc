@@ -97,7 +97,8 @@ class Prober {
     const StoredFile file(value);
     const std::uint64_t half = file.size() / 2;
     const std::vector<Range> ranges =
-        halve ? std::vector<Range>{{0, half}, {half, half}} : std::vector<Range>{{0, file.size()}};
+        halve ? std::vector<Range>{{0, half}, {half, file.size() - half}}
+              : std::vector<Range>{{0, file.size()}};
     Request request{.file = &file, .options = &value.options};
     request.columns = capabilities_.dialect.rows ? 1 : 0;
     if (capabilities_.drive == Drive::kRanges) {
@@ -111,9 +112,19 @@ class Prober {
     return reply;
   }
 
+  // A subject may refuse a file for being too short, or for not being split.
+  Reply AskUntilAnswered(Case& value) {
+    Reply reply = Ask(value);
+    if (reply.outcome != Outcome::kRefused) return reply;
+    constexpr std::size_t kLongEnough = 100;
+    while (value.content.size() < kLongEnough) value.content += value.content;
+    reply = Ask(value);
+    return reply.outcome == Outcome::kRefused ? Ask(value, /*halve=*/true) : reply;
+  }
+
   void Observe(std::string_view pattern) {
     Case value = CaseOf(pattern);
-    Reply reply = Ask(value);
+    Reply reply = AskUntilAnswered(value);
     if (reply.outcome != Outcome::kOk) return;
     observations_.push_back({std::move(value), std::move(reply.records)});
   }
@@ -139,7 +150,8 @@ class Prober {
   // Silent loss of bad bytes is no sign of it: that is a fault, for the search to find.
   bool NeedsUtf8() {
     const auto objects_to = [&](std::string_view pattern) {
-      const Reply reply = Ask(CaseOf(pattern));
+      Case value = CaseOf(pattern);
+      const Reply reply = AskUntilAnswered(value);
       if (reply.outcome == Outcome::kError || reply.outcome == Outcome::kRefused) return true;
       return std::ranges::any_of(reply.records.Copy(0, reply.records.size()), [](const auto& text) {
         return text.find("\xEF\xBF\xBD") != std::string::npos;

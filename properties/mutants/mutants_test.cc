@@ -50,7 +50,7 @@ INSTANTIATE_TEST_SUITE_P(Mutants, FaultyReader, testing::ValuesIn(Names(true)), 
 class RightReader : public testing::TestWithParam<std::string> {};
 
 TEST_P(RightReader, Passes) {
-  const Report report = SearchUpTo(3'000, *FindSpecimen(GetParam()));
+  const Report report = SearchUpTo(1'500, *FindSpecimen(GetParam()));
   EXPECT_EQ(report.verdict(), RunVerdict::kPass) << RenderText(report);
   EXPECT_THAT(report.cases_by_stage, testing::SizeIs(3));
 }

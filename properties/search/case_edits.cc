@@ -58,4 +58,23 @@ Case Substituted(const Case& value, std::string_view from, std::string_view to) 
   return Edited(value, edits);
 }
 
+void LimitSplits(std::uint64_t most, Case& value) {
+  constexpr std::uint64_t kFraming = 40;
+  Splitting& splitting = value.splitting;
+  const bool plain = value.options.codec == Codec::kNone;
+  // Compressing a file only to learn its size would cost more than it saves.
+  const std::uint64_t size = value.content.size() + (plain ? 0 : kFraming);
+  if (std::holds_alternative<EverySplit>(splitting) && size * size / 2 > most) {
+    splitting = EveryCut{};
+  }
+  if (std::holds_alternative<EveryCut>(splitting) && 2 * size > most) splitting = SplitSize{1};
+  if (auto* by_size = std::get_if<SplitSize>(&splitting); by_size && (plain || size < 4096)) {
+    by_size->bytes = std::max(by_size->bytes, size / most);
+  } else if (auto* by_count = std::get_if<SplitCount>(&splitting)) {
+    by_count->splits = std::min(by_count->splits, most);
+  } else if (auto* cuts = std::get_if<Cuts>(&splitting)) {
+    cuts->at.resize(std::min(cuts->at.size(), most));
+  }
+}
+
 }  // namespace splitcheck

@@ -1,4 +1,4 @@
-// Changes to a case's content that keep its cuts and other marks on the bytes that they marked.
+// Changes to a case. Those to its content keep the cuts and other marks on the bytes they marked.
 #pragma once
 
 #include <cstddef>
@@ -22,5 +22,8 @@ Case Without(const Case& value, std::size_t start, std::size_t length);
 
 // Replaces every occurrence of `from`, which is not empty.
 Case Substituted(const Case& value, std::string_view from, std::string_view to);
+
+// Coarsens the splitting until it asks for about `most` split reads at most.
+void LimitSplits(std::uint64_t most, Case& value);
 
 }  // namespace splitcheck

@@ -11,16 +11,23 @@ namespace {
 // A failure that comes every other time passes one rerun by luck, and seldom eight.
 bool FailsEveryTime(Checker& checker, const Failure& failure) {
   constexpr int kMostReruns = 8;
+  // One that needs earlier requests would not come again in a replay.
+  if (failure.kind > FailureKind::kHang) checker.subject().Restart();
   const auto enough = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
-  const auto is_the_same = [&](const Failure& again) { return Symptom(again) == Symptom(failure); };
   for (int rerun = 0; rerun < kMostReruns; ++rerun) {
-    if (std::ranges::none_of(checker.Check(failure.failing).failures, is_the_same)) return false;
+    if (!FailsAgain(checker, failure)) return false;
     if (std::chrono::steady_clock::now() > enough) break;
   }
   return true;
 }
 
 }  // namespace
+
+bool FailsAgain(Checker& checker, const Failure& failure) {
+  return std::ranges::any_of(checker.Check(failure.failing).failures, [&](const Failure& again) {
+    return Symptom(again) == Symptom(failure);
+  });
+}
 
 bool Confirm(Checker& checker, Failure shrunk, Finding& finding) {
   constexpr std::size_t kTooSmallToBeSlow = 1024;

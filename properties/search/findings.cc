@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "properties/search/confirm.h"
+#include "properties/search/shrink_steps.h"
 #include "properties/search/tally.h"
 #include "splitcheck/properties/shrink.h"
 #include "splitcheck/properties/stop.h"
@@ -92,12 +93,12 @@ void Findings::Take(Checker& checker, std::span<Verdict> verdicts, const std::st
 }
 
 bool Findings::MayShrinkNow(const Suspect& suspect) const {
-  constexpr std::size_t kLargeFailure = 512;
+  
   if (Over()) return false;
   if (config_.first || config_.max_cases) return true;
   // The small stages usually find the same fault in a moment, and then it is nearly shrunk.
   const double head_start = config_.budget ? std::min(config_.budget->count() / 5, 10.0) : 0;
-  if (SizeOf(suspect.finding.failure) > kLargeFailure && Seconds() < head_start) return false;
+  if (SizeOf(suspect.finding.failure) > kLargeContent && Seconds() < head_start) return false;
   return seconds_shrinking_ <= Seconds() * static_cast<double>(config_.jobs) / 2;
 }
 
@@ -146,6 +147,12 @@ void Findings::Pursue(Checker& checker, Suspect suspect, double seconds, bool ma
   const bool too_late = seconds <= 0 || report_.broken;
 
   lock.unlock();
+  // Most candidates for a failure that seldom repeats pass by luck, so it soon stops shrinking.
+  if (!too_late && !config_.max_cases && finding.failure.kind != FailureKind::kHang &&
+      !FailsAgain(checker, finding.failure)) {
+    limits.deadline = std::min(limits.deadline, began + std::chrono::seconds(1));
+    may_pause = false;
+  }
   Failure shrunk = too_late ? finding.failure : Shrink(checker, finding.failure, limits);
   const bool is_new = !limits.enough(shrunk);
   const bool paused = is_new && may_pause && seconds < kLongestShrink &&

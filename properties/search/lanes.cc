@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "properties/search/case_edits.h"
 #include "properties/search/exhaustive_cases.h"
 #include "properties/search/large_lane.h"
 #include "properties/search/random_cases.h"
@@ -21,6 +22,13 @@ std::vector<int> ScalesOf(Shape shape) {
   if (shape == Shape::kLongRun) return {6, 10, 13, 16, 18, 20};
   if (shape == Shape::kOddRecords) return {10, 13, 16, 18, 20, 22};
   return {7, 10, 13, 16, 18, 20, 22, 23};
+}
+
+// Most buffers and batches are of middling size, and edges have the most combinations of token,
+// phase and cut to get through.
+double WeightOf(Shape shape, int bits) {
+  const double by_scale = bits > 20 || bits < 10 ? 0.5 : bits > 10 && bits < 18 ? 2 : 1;
+  return by_scale * (shape == Shape::kEdges ? 2.5 : 1);
 }
 
 // Mixes so that the streams of neighbouring seeds and parts share nothing.
@@ -96,6 +104,12 @@ void Lanes::AddRandom() {
     value = RandomCase(space_, random_);
     return true;
   });
+  if (TakesHoles(space_)) {
+    AddSmall(Stage::kRandom, 0.05, [this](Case& value) {
+      value = HoleCase(space_, random_);
+      return true;
+    });
+  }
   for (const auto& [survey, share] : {std::pair(&OddityCase, 0.04), std::pair(&FileEndsCase, 0.06),
                                       std::pair(&TokenCase, 0.08)}) {
     AddSmall(Stage::kRandom, share,
@@ -115,8 +129,7 @@ void Lanes::AddLarge() {
       auto lane =
           std::make_unique<LargeLane>(space_, shape, std::uint64_t{1} << bits, random_, smaller);
       smaller = lane.get();
-      // Edges have the most combinations of token, phase and cut to get through.
-      const double weight = (shape == Shape::kEdges ? 3 : 1) * (bits > 20 ? 0.5 : 1);
+      const double weight = WeightOf(shape, bits);
       total += weight;
       Add(Stage::kLarge, weight, std::move(lane), bits <= 13 ? 32 : 1);
     }
@@ -149,10 +162,18 @@ std::optional<Turn> Lanes::NextTurn(double seconds_left) {
     if (cases_.size() < current_->at_once) cases_.resize(current_->at_once);
     while (count_ < current_->at_once && current_->lane->Next(cases_[count_])) ++count_;
   }
+  if (current_->stage != Stage::kExhaustive) {
+    for (Case& value : std::span(cases_).first(count_)) LimitSplits(most_splits_, value);
+  }
   return Turn{current_->stage, std::span(cases_).first(count_)};
 }
 
-void Lanes::Charge(double seconds) {
+void Lanes::Charge(double seconds, std::uint64_t split_reads) {
+  // Some subjects start a process for each split.
+  constexpr double kMostSecondsOnSplits = 0.3;
+  const double affordable = kMostSecondsOnSplits * static_cast<double>(split_reads) / seconds;
+  most_splits_ = std::max(most_splits_, static_cast<std::uint64_t>(std::min(affordable, 1e9)));
+
   const auto count = static_cast<double>(count_);
   shortest_turn_ = std::min(seconds, shortest_turn_.value_or(seconds));
   current_->spent += seconds;

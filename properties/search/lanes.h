@@ -31,7 +31,7 @@ class Lanes {
   std::optional<Turn> NextTurn(double seconds_left);
 
   // What the last turn took.
-  void Charge(double seconds);
+  void Charge(double seconds, std::uint64_t split_reads);
 
  private:
   struct Account {
@@ -55,6 +55,7 @@ class Lanes {
   std::vector<Account> accounts_;
   std::vector<Case> cases_;
   Account* current_ = nullptr;
+  std::uint64_t most_splits_ = 16;       // In one case. It rises as the subject proves quick.
   std::size_t count_ = 0;                // Of the current turn's cases.
   std::optional<double> shortest_turn_;  // About what a request costs, whatever its size.
 };

@@ -20,23 +20,27 @@ LargeLane::LargeLane(const SearchSpace& space, Shape shape, std::uint64_t scale,
       shape_(shape),
       scale_(scale),
       random_(random),
-      is_smallest_(smaller == nullptr) {
+      is_free_(smaller == nullptr) {
   if (smaller != nullptr) smaller->larger_ = this;
 }
 
 bool LargeLane::Next(Case& value) {
-  if (is_smallest_) ready_.push_back({ordinal_++});
+  if (is_free_ && ready_.empty()) ready_.emplace_back();
   if (ready_.empty()) return false;
   Recipe& recipe = running_.emplace_back(ready_.front());
   ready_.pop_front();
-  if (is_smallest_ || scale_ <= kLargestUntimed) recipe.seed = random_.Below(-1);
+  if (scale_ <= kLargestUntimed) {
+    recipe = {ordinal_++, random_.Below(-1)};
+    is_free_ = true;
+    ready_.clear();
+  }
   Random random(recipe.seed);
   value = LargeCase(space_, shape_, scale_, recipe.ordinal, random);
   return true;
 }
 
 std::optional<double> LargeLane::Estimate(double seconds_left) {
-  if (is_smallest_) return 0;
+  if (is_free_) return 0;
   const double most = std::min(kDearestCase, seconds_left);
   while (!ready_.empty() && ready_.front().estimate > most) ready_.pop_front();
   return ready_.empty() ? std::nullopt : std::optional(ready_.front().estimate);
@@ -45,7 +49,7 @@ std::optional<double> LargeLane::Estimate(double seconds_left) {
 void LargeLane::Measured(double seconds) {
   constexpr double kNoise = 0.01;
   for (Recipe recipe : std::exchange(running_, {})) {
-    if (larger_ == nullptr || larger_->ready_.size() >= kMostReady) break;
+    if (larger_ == nullptr || larger_->is_free_ || larger_->ready_.size() >= kMostReady) break;
     // What has been worse than linear is expected to stay so.
     const double growth = static_cast<double>(larger_->scale_) / static_cast<double>(scale_);
     const double excess =

@@ -1,5 +1,5 @@
-// Large cases of one shape and scale. Each is run only once its like at the next smaller scale has
-// been timed, so that a subject which is merely slow is not taken for one that hangs.
+// Large cases of one shape and scale. The lane starts only once the next smaller scale has been
+// timed, so that a subject which is merely slow is not taken for one that hangs.
 #pragma once
 
 #include <deque>
@@ -32,9 +32,9 @@ class LargeLane final : public Lane {
   const Shape shape_;
   const std::uint64_t scale_;
   Random& random_;
-  const bool is_smallest_;
+  bool is_free_;  // It makes its own recipes, and waits for the smaller lane no longer.
   LargeLane* larger_ = nullptr;
-  std::uint64_t ordinal_ = 0;  // Of the smallest lane's next case.
+  std::uint64_t ordinal_ = 0;  
   std::deque<Recipe> ready_;
   std::vector<Recipe> running_;
 };

@@ -8,10 +8,15 @@
 namespace splitcheck {
 namespace {
 
+struct Placed {
+  std::string token;
+  std::uint64_t phase = 0;  // How many of its bytes come before the edge.
+};
+
 // What lies on the edges of buffers and splits in one file.
 struct EdgePlan {
-  const std::string* token = nullptr;  // None: another at each edge.
-  std::uint64_t phase = 0;             // How many of its bytes come before the edge.
+  // The edges of a buffer of any size meet these from the first one on.
+  std::vector<Placed> tokens;
   std::uint64_t split_size = 0;
   // Edges are the multiples of either stride, from the origin.
   std::array<std::uint64_t, 2> strides = {};
@@ -29,12 +34,17 @@ class ShapeWriter {
     const bool quoted = options_.quote && Either(true, 60);
     const std::string quote = quoted ? Encoded({*options_.quote}) : "";
     const std::string oddity = Either(false, 40) ? Encoded(RandomBareOddity()) : "";
-    // In the second script it is the file's first record, which may be a header.
-    out_.WriteShortRecords(script_ ? 1 - *script_ : random_.Below(3));
+    std::string ending = oddity;
+    for (const std::string& one : out_.vocabulary().oddities()) {
+      if (script_ == 1 && !out_.vocabulary().NeedsQuotes(one)) ending.insert(0, Encoded(one));
+    }
+    const bool comes_first = Either((script_ == 1) != (options_.skip_header != 0), 33);
+    out_.WriteShortRecords(comes_first ? 0 : 1 + random_.Below(2));
     // The second copy is the file's last record, which readers often treat apart.
     for (int copies = Either(true, 33) ? 2 : 1; copies > 0; --copies) {
       const std::uint64_t start = out_.size();
-      const std::uint64_t length = scale_ + scale_ / 8 + random_.Below(scale_ / 2);
+      const std::uint64_t length =
+          scale_ + 8 + scale_ / 16 + random_.Below(scale_ / (script_ ? 16 : 2));
       if (Either(copies == 2, 70)) out_.CutAt(start + 1 + random_.Skewed(8));
       if (Either(copies == 2, 40)) out_.CutAt(start + length - random_.Skewed(length / 16));
       out_.Append(quote + oddity);
@@ -43,7 +53,7 @@ class ShapeWriter {
         out_.WriteRecord(2 + random_.Skewed(scale_ / 64));
       }
       out_.FillTo(start + length);
-      out_.Append(oddity + quote);
+      out_.Append(ending + quote);
       if (copies == 1 && Either(script_ == 0, 30)) return;
       out_.EndRecord();
       out_.WriteShortRecords(script_ ? 2 * (copies - 1) : random_.Below(3));
@@ -52,22 +62,9 @@ class ShapeWriter {
 
   // A reader's buffers count from the file's start, from its split's, or from a step back.
   void WriteEdges() {
-    const std::string character = Encoded("\U0001F600");
-    const std::string shortest = Encoded(out_.vocabulary().terminators().back());
-    const std::string* first = out_.tokens().data();
-    const std::uint64_t unit = out_.letter().size();
-    const std::uint64_t astride = std::max(unit, first->size() / unit / 2 * unit);
-    const std::array strides = {std::clamp<std::uint64_t>(scale_ / 64, 16, 1024),
-                                std::uint64_t{scale_ < 8192 ? 50U : 1000U}};
-    const std::array<EdgePlan, 6> scripts = {{{first, astride, scale_, strides},
-                                              {first, astride, scale_ + 1, strides},
-                                              {&character, 2, scale_, strides},
-                                              {&shortest, shortest.size(), scale_, strides},
-                                              {first, 0, scale_ + 3, strides, 0},
-                                              {first, astride, scale_ + 3, strides, 1}}};
-    const EdgePlan plan = script_ ? scripts.at(*script_) : RandomEdgePlan();
-
-    const std::uint64_t splits = std::clamp<std::uint64_t>(2 * scale_ / plan.split_size, 2, 6);
+    const EdgePlan plan = script_ ? ScriptedEdgePlan() : RandomEdgePlan();
+    const std::uint64_t splits =
+        std::clamp<std::uint64_t>(script_ ? 2 : 2 * scale_ / plan.split_size, 2, 6);
     std::uint64_t start = 0;
     for (std::uint64_t split = 0; split < splits; ++split) {
       const std::uint64_t end =
@@ -77,7 +74,7 @@ class ShapeWriter {
     }
     // The file itself ends on an edge, or just after the token there.
     out_.FillTo(start);
-    if (Either(script_ != 3, 50)) out_.WriteShortRecords(2);
+    if (Either(script_ != 4, 50)) out_.WriteShortRecords(2);
   }
 
   void WriteRoundLengths() {
@@ -104,19 +101,7 @@ class ShapeWriter {
   }
 
   void WriteManyRecords() {
-    const std::uint64_t most = scale_ / 2;
-    std::vector<std::uint64_t> counts = {most + 3, most + 3};
-    if (script_ == 1) counts = {most, most};
-    if (script_ > 1) {
-      // Each round number that the smaller scales have not had, as a split of its own.
-      counts = RoundNumbers(most);
-      std::erase_if(counts, [&](std::uint64_t count) { return 16 * count <= most && most > 1024; });
-      for (std::uint64_t& count : counts) count += *script_ - 2;
-      std::ranges::reverse(counts);
-    } else if (!script_) {
-      counts.resize(random_.Between(1, 3));
-      for (std::uint64_t& count : counts) count = RoundNear(most) + Nudge();
-    }
+    const std::vector<std::uint64_t> counts = RecordCounts();
     // Letters in turn, so that loss, repeats and disorder all show.
     const std::string letters = Encoded(out_.vocabulary().letters());
     const std::size_t unit = out_.letter().size();
@@ -134,7 +119,9 @@ class ShapeWriter {
 
   void WriteLongRun() {
     std::string unit = script_ ? out_.tokens().front() : out_.PickToken();
-    if (script_ == 1) {
+    // The meaning of a byte in a run of escapes or delimiters depends on all those before it.
+    const bool chained = options_.escape || !options_.delimiter.empty();
+    if (script_ == (chained ? 0 : 1)) {
       unit =
           Encoded(options_.escape ? std::string{*options_.escape} : out_.vocabulary().Plainest());
     } else if (Either(true, 50)) {
@@ -144,10 +131,10 @@ class ShapeWriter {
       while (unit.size() < period * out_.letter().size()) unit += out_.letter();
     }
     out_.WriteShortRecords(random_.Below(3));
-    const std::uint64_t end = out_.size() + scale_ + random_.Below(2 * scale_);
-    while (out_.size() < end) out_.Append(unit);
-    for (std::uint64_t n = random_.Between(1, 3); n > 0; --n) {
-      out_.CutAt(out_.size() - random_.Skewed(scale_));
+    const std::uint64_t copies = (scale_ + random_.Below(2 * scale_)) / unit.size() | 1;
+    for (std::uint64_t n = copies + (Either(false, 50) ? 1 : 0); n > 0; --n) out_.Append(unit);
+    for (std::uint64_t n = script_ ? 2 : random_.Between(1, 3); n > 0; --n) {
+      out_.CutAt(out_.size() - (script_ ? 7 * n : random_.Skewed(scale_ / 2)));
     }
     if (Either(true, 70)) out_.EndRecord();
     out_.WriteShortRecords(script_ ? 2 : random_.Below(3));
@@ -206,10 +193,63 @@ class ShapeWriter {
     return out_.vocabulary().NeedsQuotes(oddity) ? "" : oddity;
   }
 
+  // One for each split. A round count is also a multiple of the smaller batch sizes.
+  std::vector<std::uint64_t> RecordCounts() {
+    const std::uint64_t most = scale_ / 2;
+    if (!script_) {
+      std::vector<std::uint64_t> counts(random_.Between(1, 3));
+      for (std::uint64_t& count : counts) count = RoundNear(most) + Nudge();
+      return counts;
+    }
+    const std::uint64_t offset =
+        std::array<std::uint64_t, 7>{3, 0, 0, 1, 1, -1ULL, -1ULL}.at(*script_);
+    if (*script_ % 2 == 1 || script_ == 0) return {most + offset, most + offset};
+    std::vector<std::uint64_t> counts = RoundNumbers(most);
+    std::erase_if(counts, [&](std::uint64_t count) {
+      return count == most || (most > 1024 && 16 * count <= most);
+    });
+    for (std::uint64_t& count : counts) count += offset;
+    std::ranges::reverse(counts);
+    return out_.even_cuts() ? std::vector{counts[0], counts[0]} : counts;
+  }
+
+  EdgePlan ScriptedEdgePlan() const {
+    const std::string& first = out_.tokens().front();
+    const std::uint64_t unit = out_.letter().size();
+    const Placed astride{first, std::max(unit, first.size() / unit / 2 * unit)};
+    const std::string shortest = Encoded(out_.vocabulary().terminators().back());
+    std::vector<Placed> endings;
+    for (const std::string& token : out_.tokens()) endings.push_back({token, token.size()});
+    std::ranges::reverse(endings);
+    std::vector<Placed> oddities;
+    for (const std::string& oddity : out_.vocabulary().oddities()) {
+      if (out_.vocabulary().NeedsQuotes(oddity)) continue;
+      oddities.push_back({Encoded(oddity + oddity), Encoded(oddity).size()});
+    }
+    std::uint64_t decimal = 100;
+    while (10 * decimal <= scale_) decimal *= 10;
+    const std::array strides = {std::clamp<std::uint64_t>(scale_ / 64, 16, 1024),
+                                std::uint64_t{scale_ < 8192 ? 50U : 1000U}};
+    const std::array<EdgePlan, 10> scripts = {{{{astride}, scale_, strides},
+                                               {{astride}, scale_ + 1, strides},
+                                               {{{Encoded("\U0001F600"), 2}}, scale_, strides},
+                                               {oddities, scale_, strides},
+                                               {{{shortest, shortest.size()}}, scale_, strides},
+                                               {endings, scale_, strides},
+                                               {{{first, 0}}, scale_ + 3, strides, 0},
+                                               {{astride}, scale_ + 3, strides, 1},
+                                               {{astride}, decimal + 1, strides},
+                                               {{astride}, decimal, strides}}};
+    return scripts.at(*script_);
+  }
+
   EdgePlan RandomEdgePlan() {
     EdgePlan plan;
     // With one token and phase, the few edges of the largest buffer are all sure to get it.
-    if (random_.Percent(55)) plan.phase = PickPhase(*(plan.token = &out_.PickToken()));
+    for (int n = random_.OneOf({1, 1, 7, 31}); n > 0; --n) {
+      const std::string& token = out_.PickToken();
+      plan.tokens.push_back({token, PickPhase(token)});
+    }
     if (random_.Percent(60)) {
       plan.step_back = random_.OneOf<std::uint64_t>({0, 0, 1, out_.terminator().size()});
     }
@@ -234,8 +274,8 @@ class ShapeWriter {
       return edge + std::min(one - (edge - origin) % one, other - (edge - origin) % other);
     };
     for (std::uint64_t edge = next_edge(origin); edge <= last_edge; edge = next_edge(edge)) {
-      const std::string& token = plan.token != nullptr ? *plan.token : out_.PickToken();
-      const std::uint64_t phase = plan.token != nullptr ? plan.phase : PickPhase(token);
+      const std::uint64_t odd_part = (edge - origin) >> std::countr_zero(edge - origin);
+      const auto& [token, phase] = plan.tokens[odd_part / 2 % plan.tokens.size()];
       if (edge < out_.size() + phase) continue;
       out_.FillTo(edge - phase);
       out_.Append(token);
@@ -259,9 +299,9 @@ struct ShapeEntry {
 
 // In the order of Shape.
 constexpr std::array<ShapeEntry, kShapes.size()> kEntries = {{{&ShapeWriter::WriteLongRecord, 2},
-                                                              {&ShapeWriter::WriteEdges, 6},
+                                                              {&ShapeWriter::WriteEdges, 10},
                                                               {&ShapeWriter::WriteRoundLengths, 4},
-                                                              {&ShapeWriter::WriteManyRecords, 4},
+                                                              {&ShapeWriter::WriteManyRecords, 7},
                                                               {&ShapeWriter::WriteLongRun, 3},
                                                               {&ShapeWriter::WriteManySplits, 2},
                                                               {&ShapeWriter::WriteOddRecords, 2}}};

@@ -8,7 +8,7 @@ LargeWriter::LargeWriter(const ReadOptions& options, const SearchSpace& space, b
                          Random& random)
     : options_(options),
       random_(random),
-      even_cuts_(space.capabilities.drive != Drive::kRanges),
+      drive_(space.capabilities.drive),
       vocabulary_(options, space.dialect),
       terminators_(plain ? std::vector{vocabulary_.terminators().front()}
                          : vocabulary_.SomeTerminators(random)),
@@ -81,21 +81,26 @@ std::uint64_t LargeWriter::MostSplits() const {
 }
 
 void LargeWriter::Finish(Case& value) {
-  FillLastRecord(options_, content_);
   while (cuts_.size() >= MostSplits()) {
     std::swap(cuts_[random_.Between(1, cuts_.size() - 1)], cuts_.back());
     cuts_.pop_back();
   }
   if (cuts_.empty()) cuts_.push_back(1 + random_.Below(content_.size() + 1));
   std::ranges::sort(cuts_);
-  if (even_cuts_) {
+  if (even_cuts()) {
     const std::uint64_t least = (content_.size() + MostSplits()) / (MostSplits() + 1);
     const auto fits = std::ranges::lower_bound(cuts_, least);
-    value.splitting = SplitSize{fits != cuts_.end() ? *fits : least};
+    const std::uint64_t size = fits != cuts_.end() ? *fits : least;
+    value.splitting = SplitSize{size};
+    // A count gives splits of that size only if the file is a whole number of them.
+    if (drive_ == Drive::kCount && content_.size() % size != 0 && random_.Percent(80)) {
+      FillTo((content_.size() / size + 1) * size);
+    }
   } else {
     value.splitting = Cuts{std::move(cuts_)};
   }
-  value.content = std::move(content_);
+  FillLastRecord(options_, content_);
+ value.content = std::move(content_);
 }
 
 }  // namespace splitcheck

@@ -24,7 +24,7 @@ class LargeWriter {
 
   std::uint64_t size() const { return content_.size(); }
   // The subject takes one size, which will be the first cut, and not a list of cuts.
-  bool even_cuts() const { return even_cuts_; }
+  bool even_cuts() const { return drive_ != Drive::kRanges; }
 
   void Append(std::string_view bytes) { content_ += bytes; }
   void FillTo(std::uint64_t size);
@@ -45,7 +45,7 @@ class LargeWriter {
 
   const ReadOptions& options_;
   Random& random_;
-  const bool even_cuts_;
+  const Drive drive_;
   Vocabulary vocabulary_;
   std::vector<std::string> terminators_;  // In UTF-8.
   std::string filler_;

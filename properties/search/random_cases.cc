@@ -149,19 +149,6 @@ Splitting RandomSplitting(Drive drive, Random& random, std::uint64_t size) {
   return SplitSize{1 + size / kMostSplits + random.Skewed(random.Percent(50) ? 4 : size)};
 }
 
-// Moves the second half of the file to around a power of two that a narrow integer cannot hold.
-void AddHole(Random& random, Case& value) {
-  const std::string dense = "a\n" + value.content + "\n";
-  const std::uint64_t edge = random.OneOf<std::uint64_t>({1, 2, 2, 4}) << 31;
-  // The copy in front gives an offset that has wrapped around something to read.
-  value.content = dense + dense + dense;
-  const std::uint64_t at = 2 * dense.size();
-  value.hole = Hole{at, edge - at - (random.Percent(50) ? 0 : random.Below(dense.size()))};
-  Cuts cuts{RandomOffsets(random, random.Between(1, 4), dense.size() - 3)};
-  for (std::uint64_t& cut : cuts.at) cut += at + 3;
-  value.splitting = std::move(cuts);
-}
-
 }  // namespace
 
 void AddDisturbances(const SearchSpace& space, Random& random, std::uint64_t stored_size,
@@ -205,20 +192,31 @@ void CompleteAtRandom(const SearchSpace& space, Random& random, Case& value) {
   AddDisturbances(space, random, stored_size, 1, value);
 }
 
-Case RandomCase(const SearchSpace& space, Random& random) {
+bool TakesHoles(const SearchSpace& space) {
   const Capabilities& can = space.capabilities;
-  const bool holes_fit = can.huge_files && can.drive == Drive::kRanges &&
-                         space.dialect.line_ends.lf && space.pinned_values == ReadOptions{};
-  const bool with_hole = holes_fit && random.Percent(4);
+  return can.huge_files && can.drive == Drive::kRanges && space.dialect.line_ends.lf &&
+         space.pinned_values == ReadOptions{};
+}
 
-  Case value;
-  if (!with_hole) value.options = RandomOptions(space, random);
+// The last third of the file lies around a power of two that a narrow integer cannot hold. The
+// copies in front give an offset that has wrapped around something to read.
+Case HoleCase(const SearchSpace& space, Random& random) {
+  const std::string dense = "a\n" + FileWriter({}, space.dialect, random).Write() + "\na\n";
+  const std::uint64_t edge = random.OneOf<std::uint64_t>({1, 2, 2, 4}) << 31;
+  const std::uint64_t at = 2 * dense.size();
+  Cuts cuts{RandomOffsets(random, random.Between(1, 4), dense.size() - 4)};
+  for (std::uint64_t& cut : cuts.at) cut += at + 3;
+  const std::uint64_t before_edge = random.Percent(50) ? 0 : random.Below(dense.size());
+  return {.content = dense + dense + dense,
+          .splitting = std::move(cuts),
+          .hole = Hole{at, edge - at - before_edge}};
+}
+
+Case RandomCase(const SearchSpace& space, Random& random) {
+  if (TakesHoles(space) && random.Percent(4)) return HoleCase(space, random);
+  Case value{.options = RandomOptions(space, random)};
   value.content = FileWriter(value.options, space.dialect, random).Write();
-  if (with_hole) {
-    AddHole(random, value);
-  } else {
-    CompleteAtRandom(space, random, value);
-  }
+  CompleteAtRandom(space, random, value);
   return value;
 }
 

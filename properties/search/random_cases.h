@@ -10,6 +10,10 @@ namespace splitcheck {
 // A case that uses only what the subject declares. Nearly all are valid input in its dialect.
 Case RandomCase(const SearchSpace& space, Random& random);
 
+// Whether the subject can be given a sparse file, and one such.
+bool TakesHoles(const SearchSpace& space);
+Case HoleCase(const SearchSpace& space, Random& random);
+
 // Gives a case that has its options and content the rest: a layout, a splitting, disturbances.
 void CompleteAtRandom(const SearchSpace& space, Random& random, Case& value);
 

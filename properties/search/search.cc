@@ -59,7 +59,9 @@ void Work(Checker& checker, const SearchSpace& space, const SearchConfig& config
       coarser = CoarserCases(cases, more);
       std::ranges::move(more, std::back_inserter(verdicts));
     }
-    lanes.Charge(config.max_cases ? nominal : findings.Seconds() - began);
+    std::uint64_t split_reads = 0;
+    for (const Verdict& verdict : verdicts) split_reads += verdict.split_reads;
+    lanes.Charge(config.max_cases ? nominal : findings.Seconds() - began, split_reads);
     findings.Take(checker, verdicts, NameOf(turn->stage));
   }
   findings.Drain(checker);

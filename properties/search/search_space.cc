@@ -26,7 +26,8 @@ constexpr std::array kUsualDelimiters = {"\r"sv,       "\r\n\r\n"sv,
                                          "%s"sv,       "</r>"sv,
                                          "\xC2\xA7"sv, "\xE2\x90\x9E"sv,
                                          "END"sv,      "x"sv,
-                                         "|\n"sv,      "\n>"sv};
+                                         "|\n"sv,      "\n>"sv,
+                                         "\n\0"sv,     "\0\0"sv};
 
 std::string RandomDelimiter(const Dialect& dialect, Random& random) {
   if (random.Percent(35)) return std::string(random.Pick(kSmallDelimiters));
@@ -35,7 +36,7 @@ std::string RandomDelimiter(const Dialect& dialect, Random& random) {
     return random.OneOf({"\xFF", "\x80", "\xFE\xFD"});
   }
   const std::string_view letters = random.OneOf({"<>"sv, "<>|"sv, "0123456789"sv});
-  std::string delimiter(random.Percent(80) ? random.Between(2, 6) : 7 + random.Skewed(70), ' ');
+  std::string delimiter(random.Percent(80) ? random.Between(2, 8) : 7 + random.Skewed(70), ' ');
   for (char& byte : delimiter) byte = random.Pick(letters);
   return delimiter;
 }
@@ -73,7 +74,7 @@ void SetAtRandom(Option option, const SearchSpace& space, Random& random, ReadOp
       options.max_line_length = Count(random, 8, 5000);
       return;
     case Option::kSkipHeader:
-      options.skip_header = rows ? 1 : Count(random, 3, 40);
+      options.skip_header = rows ? 1 : Count(random, 3, 300);
       return;
     case Option::kLinesPerSplit:
       options.lines_per_split = Count(random, 3, 40);
@@ -131,6 +132,7 @@ std::vector<ReadOptions> TypicalOptions(const SearchSpace& space) {
     add(option, usual);
   }
   for (const Codec codec : space.capabilities.codecs) add(Option::kCodec, {.codec = codec});
+  add(Option::kDelimiter, {.delimiter = "||"});
   return list;
 }
 

@@ -28,7 +28,7 @@ std::vector<ShrinkStep> AllSteps(const Case& value) {
     // uniform before the finer deletions, which leaves few of them that differ.
     add_halvings(DeleteTail, size / 4);
     add_halvings(DeleteHead, size / 4);
-    steps.insert(steps.end(), {FlattenByteSets, ShortenEverywhere});
+    steps.insert(steps.end(), {FlattenData, ShortenEverywhere});
     add_halvings(DeleteTail, 1);
     add_halvings(DeleteHead, 1);
     add_halvings(FlattenChunks, 1);
@@ -39,8 +39,8 @@ std::vector<ShrinkStep> AllSteps(const Case& value) {
   for (const std::size_t length : {3, 2, 1}) {
     steps.emplace_back(std::bind_front(DeleteChunks, length));
   }
-  steps.insert(steps.end(), {FlattenByteSets, ShortenEverywhere, SimplifyBytes, DivideOffset,
-                             DeletePairsAndStretches});
+  steps.insert(steps.end(), {FlattenData, FlattenByteSets, ShortenEverywhere, SimplifyBytes,
+                             DivideOffset, DeletePairsAndStretches});
   return steps;
 }
 
@@ -90,7 +90,12 @@ class Shrinker {
 
  private:
   bool Done() const {
-    return over_ || StopRequested() || std::chrono::steady_clock::now() >= limits_.deadline;
+    // A file that has stayed large for so long needs its size, and each further try of it is dear.
+    constexpr std::size_t kPatience = 400;
+    const bool stalled =
+        best_.failing.content.size() > kLargeContent && tries_since_gain_ > kPatience;
+    return over_ || stalled || StopRequested() ||
+           std::chrono::steady_clock::now() >= limits_.deadline;
   }
 
   bool Round(bool recut) {
@@ -185,7 +190,12 @@ class Shrinker {
       }
     }
     batch_ = std::clamp<std::size_t>(found ? batch_ / 4 : batch_ * 2, 1, widest_batch_);
+    if (verdicts.front().status != Verdict::Status::kSkipped) ++tries_since_gain_;
     if (!found) return false;
+    if (found->failing.content.size() < size_at_gain_ - size_at_gain_ / 32) {
+      size_at_gain_ = found->failing.content.size();
+      tries_since_gain_ = 0;
+    }
     best_ = std::move(*found);
     over_ |= limits_.enough && limits_.enough(best_);
     return true;
@@ -198,6 +208,8 @@ class Shrinker {
       1;  // Narrow while most candidates are taken, since the rest are then wasted.
   Failure best_;
   TriedCases tried_;
+  std::size_t size_at_gain_ = best_.failing.content.size();
+  std::size_t tries_since_gain_ = 0;
   bool over_ = false;
 };
 

@@ -25,14 +25,14 @@ std::string DistinctBytes(std::string_view content) {
 
 // Single bytes, the filler first, and then the short substrings at the ends of the content.
 std::vector<std::string> Substrings(const std::string& content) {
-  constexpr std::size_t kMostBytes = 16;
-  const std::size_t window = content.size() <= 512 ? 8 : 1;
+  const std::size_t most_bytes = content.size() <= kLargeContent ? 16 : 4;
+  const std::size_t window = content.size() <= kLargeContent ? 8 : 1;
   std::vector<std::string> substrings;
   const auto add = [&](const std::string& one) {
     if (std::ranges::count(substrings, one) == 0) substrings.push_back(one);
   };
   if (content.find(kPlainByte) != std::string::npos) add({kPlainByte});
-  for (const char byte : DistinctBytes(content).substr(0, kMostBytes)) add({byte});
+  for (const char byte : DistinctBytes(content).substr(0, most_bytes)) add({byte});
   for (std::size_t length = 2; length <= 4; ++length) {
     for (std::size_t i = 0; i < window && i + length <= content.size(); ++i) {
       add(content.substr(i, length));
@@ -42,32 +42,47 @@ std::vector<std::string> Substrings(const std::string& content) {
   return substrings;
 }
 
+// The bytes in use that the options give no meaning to, but for the plain one.
+std::string DataBytes(const Case& value) {
+  const ReadOptions& options = value.options;
+  std::string data = DistinctBytes(value.content);
+  std::erase_if(data, [&](char byte) {
+    return byte == kPlainByte || byte == '\r' || byte == '\n' || byte == options.quote ||
+           byte == options.escape || options.delimiter.find(byte) != std::string::npos ||
+           (byte == '\0' && options.encoding != Encoding::kBytes);
+  });
+  return data;
+}
+
+bool OfferFlattened(const Case& value, std::string_view bytes, const Offer& offer) {
+  std::array<bool, 256> in_set = {};
+  for (const char byte : bytes) in_set.at(static_cast<unsigned char>(byte)) = true;
+  Case flatter = value;
+  for (char& byte : flatter.content) {
+    if (in_set[static_cast<unsigned char>(byte)]) byte = kPlainByte;
+  }
+  return flatter.content != value.content && offer(std::move(flatter));
+}
+
 }  // namespace
 
+bool FlattenData(const Case& value, const Offer& offer) {
+  const std::string data = DataBytes(value);
+  std::string letters = data;
+  std::erase_if(letters, [](char byte) { return byte < 'a' || byte > 'z'; });
+  return OfferFlattened(value, data, offer) || OfferFlattened(value, letters, offer);
+}
+
 bool FlattenByteSets(const Case& value, const Offer& offer) {
-  std::string bytes = DistinctBytes(value.content);
-  std::erase(bytes, kPlainByte);
-  std::string data = bytes;
-  std::erase_if(data, [&](char byte) {
-    const ReadOptions& options = value.options;
-    return byte == '\r' || byte == '\n' || byte == '\0' || byte == options.quote ||
-           byte == options.escape || options.delimiter.find(byte) != std::string::npos;
-  });
-  const auto offer_flat = [&](std::string_view set) {
-    std::array<bool, 256> in_set = {};
-    for (const char byte : set) in_set.at(static_cast<unsigned char>(byte)) = true;
-    Case flatter = value;
-    for (char& byte : flatter.content) {
-      if (in_set[static_cast<unsigned char>(byte)]) byte = kPlainByte;
-    }
-    return offer(std::move(flatter));
-  };
-  for (std::size_t part = data.size(); part > 1; part = (part + 1) / 2) {
+  const std::string data = DataBytes(value);
+  for (std::size_t part = (data.size() + 1) / 2; part > 1; part = (part + 1) / 2) {
     for (std::size_t first = 0; first < data.size(); first += part) {
-      if (offer_flat(std::string_view(data).substr(first, part))) return true;
+      if (OfferFlattened(value, std::string_view(data).substr(first, part), offer)) return true;
     }
   }
-  return std::ranges::any_of(bytes, [&](const char& byte) { return offer_flat({&byte, 1}); });
+  return std::ranges::any_of(DistinctBytes(value.content), [&](const char& byte) {
+    return OfferFlattened(value, {&byte, 1}, offer);
+  });
 }
 
 bool ShortenEverywhere(const Case& value, const Offer& offer) {

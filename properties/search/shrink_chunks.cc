@@ -11,8 +11,8 @@
 namespace splitcheck {
 namespace {
 
-// How many places a step may try. Each try of a large file is dear.
-std::size_t Breadth(const Case& value) { return value.content.size() <= 512 ? kSmallContent : 8; }
+// How many places a step may try. 
+std::size_t Breadth(const Case& value) { return value.content.size() <= kLargeContent ? kSmallContent : 8; }
 
 // The first few offsets that a fault may be tied to.
 std::vector<std::uint64_t> Marks(const Case& value) {

@@ -19,6 +19,8 @@ std::vector<ShrinkStep> SettingSteps();
 
 // Up to this size, every position is tried.
 inline constexpr std::size_t kSmallContent = 48;
+// Past this size, each try is dear.
+inline constexpr std::size_t kLargeContent = 512;
 // What a byte that does not matter becomes.
 inline constexpr char kPlainByte = 'a';
 
@@ -40,7 +42,9 @@ bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer);
 // For what only goes in twos, such as quotes, and for longer stretches than the usual chunks.
 bool DeletePairsAndStretches(const Case& value, const Offer& offer);
 
-// All data bytes at once, then halves of those in use, and so down to single ones.
+// Every byte that the options give no meaning to, and then only the letters.
+bool FlattenData(const Case& value, const Offer& offer);
+// Halves of the data bytes in use, then quarters, and so down to every single byte.
 bool FlattenByteSets(const Case& value, const Offer& offer);
 bool ShortenEverywhere(const Case& value, const Offer& offer);
 bool SimplifyBytes(const Case& value, const Offer& offer);

@@ -92,6 +92,10 @@ void Vocabulary::AddNearMisses() {
     add(delimiter.substr(0, length));
     add(delimiter.substr(delimiter.size() - length));
   }
+  // A matcher's fallbacks go wrong where prefixes of several lengths meet.
+  for (std::size_t length = 2; length + 1 < std::min<std::size_t>(delimiter.size(), 9); ++length) {
+    add(delimiter.substr(0, length));
+  }
   if (!delimiter.empty()) {
     std::string other_case = delimiter;
     for (char& byte : other_case) {
