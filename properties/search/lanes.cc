@@ -13,7 +13,7 @@ namespace splitcheck {
 namespace {
 
 constexpr double kExhaustiveShare = 0.13;
-constexpr double kLargeShare = 0.52;
+constexpr double kLargeShare = 0.6;
 
 // As powers of two.
 std::vector<int> ScalesOf(Shape shape) {
@@ -140,13 +140,17 @@ void Lanes::AddLarge() {
 Lanes::Account* Lanes::FurthestBehind(double seconds_left) {
   // A dear case may start well before the lane's share covers it: the first ones tell the most.
   constexpr double kPartOfCostToWaitFor = 0.05;
+  // That must not come out of the other stages' time. They also go first, since most faults show
+  // in a few dozen small cases, which are quicker to shrink.
+  const double head_start = 40 * shortest_turn_.value_or(1);
+  const bool large_is_ahead = spent_on_large_ > kLargeShare * (spent_ - head_start);
   Account* furthest = nullptr;
-  double least = 0;
+  std::pair<bool, double> least;
   for (Account& account : accounts_) {
     const std::optional<double> cost = account.lane->Estimate(seconds_left);
     if (!cost) continue;
-    const double due =
-        (account.spent + shortest_turn_.value_or(0) + kPartOfCostToWaitFor * *cost) / account.share;
+    const double used = account.spent + shortest_turn_.value_or(0) + kPartOfCostToWaitFor * *cost;
+    const std::pair due((account.stage == Stage::kLarge) == large_is_ahead, used / account.share);
     if (furthest == nullptr || due < least) {
       furthest = &account;
       least = due;
@@ -177,6 +181,8 @@ void Lanes::Charge(double seconds, std::uint64_t split_reads) {
   const auto count = static_cast<double>(count_);
   shortest_turn_ = std::min(seconds, shortest_turn_.value_or(seconds));
   current_->spent += seconds;
+  spent_ += seconds;
+  if (current_->stage == Stage::kLarge) spent_on_large_ += seconds;
   current_->lane->Measured((seconds - *shortest_turn_) / count);
 
   const double ideal = space_.capabilities.batch > 1 ? std::max(0.05, 4 * *shortest_turn_) : 3e-4;

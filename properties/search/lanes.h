@@ -54,6 +54,8 @@ class Lanes {
   Random random_;
   std::vector<Account> accounts_;
   std::vector<Case> cases_;
+  double spent_ = 0;
+  double spent_on_large_ = 0;
   Account* current_ = nullptr;
   std::uint64_t most_splits_ = 16;       // In one case. It rises as the subject proves quick.
   std::size_t count_ = 0;                // Of the current turn's cases.

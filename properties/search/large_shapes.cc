@@ -220,7 +220,12 @@ class ShapeWriter {
     const std::string shortest = Encoded(out_.vocabulary().terminators().back());
     std::vector<Placed> endings;
     for (const std::string& token : out_.tokens()) endings.push_back({token, token.size()});
-    std::ranges::reverse(endings);
+    std::ranges::reverse(endings);  // Near misses first.
+    std::vector<Placed> everything = {astride};
+    for (const Placed& ending : endings) {
+      everything.push_back(ending);
+      if (ending.phase > unit) everything.push_back({ending.token, ending.phase - unit});
+    }
     std::vector<Placed> oddities;
     for (const std::string& oddity : out_.vocabulary().oddities()) {
       if (out_.vocabulary().NeedsQuotes(oddity)) continue;
@@ -230,7 +235,7 @@ class ShapeWriter {
     while (10 * decimal <= scale_) decimal *= 10;
     const std::array strides = {std::clamp<std::uint64_t>(scale_ / 64, 16, 1024),
                                 std::uint64_t{scale_ < 8192 ? 50U : 1000U}};
-    const std::array<EdgePlan, 10> scripts = {{{{astride}, scale_, strides},
+    const std::array<EdgePlan, 10> scripts = {{{everything, scale_, strides},
                                                {{astride}, scale_ + 1, strides},
                                                {{{Encoded("\U0001F600"), 2}}, scale_, strides},
                                                {oddities, scale_, strides},

@@ -47,7 +47,7 @@ void LargeWriter::CollectTokens(bool plain) {
   const std::string& oddity = vocabulary_.RandomOddity(random_);
   if (!plain && !vocabulary_.NeedsQuotes(oddity)) add(oddity);
   for (const std::string& miss : vocabulary_.near_misses()) {
-    if (!vocabulary_.NeedsQuotes(miss)) add(random_.Percent(50) ? miss : miss + end);
+    if (!vocabulary_.NeedsQuotes(miss)) add(plain || random_.Percent(50) ? miss : miss + end);
   }
 }
 
@@ -100,7 +100,7 @@ void LargeWriter::Finish(Case& value) {
     value.splitting = Cuts{std::move(cuts_)};
   }
   FillLastRecord(options_, content_);
- value.content = std::move(content_);
+  value.content = std::move(content_);
 }
 
 }  // namespace splitcheck

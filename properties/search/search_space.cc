@@ -14,20 +14,12 @@ using namespace std::string_view_literals;
 constexpr std::array kSmallDelimiters = {"|"sv,   "<>"sv,  "||"sv,   "<<>"sv, "<><"sv, "<>>"sv,
                                          "|||"sv, "<|>"sv, "\r\n"sv, "\n"sv,  "\n\n"sv};
 // Common ones, and ones that mean something to a pattern, a C string or a text function.
-constexpr std::array kUsualDelimiters = {"\r"sv,       "\r\n\r\n"sv,
-                                         "\n\r"sv,     "\0"sv,
-                                         "\x01"sv,     "\x1e"sv,
-                                         ","sv,        ";"sv,
-                                         "\t"sv,       " "sv,
-                                         "."sv,        "*"sv,
-                                         "$"sv,        "^"sv,
-                                         "["sv,        "+"sv,
-                                         "\\"sv,       ".*"sv,
-                                         "%s"sv,       "</r>"sv,
-                                         "\xC2\xA7"sv, "\xE2\x90\x9E"sv,
-                                         "END"sv,      "x"sv,
-                                         "|\n"sv,      "\n>"sv,
-                                         "\n\0"sv,     "\0\0"sv};
+// clang-format off
+constexpr std::array kUsualDelimiters = {
+    "."sv, "\xC2\xA7"sv, "\0"sv, "END"sv, "\r"sv, "\r\n\r\n"sv, " "sv, "\\"sv, "\n\0"sv, "</r>"sv,
+    "|\n"sv, "\n>"sv, "\n\r"sv, "\x01"sv, "\x1e"sv, ","sv, ";"sv, "\t"sv, "*"sv, "$"sv, "^"sv, "["sv,
+    "+"sv, ".*"sv, "%s"sv, "\xE2\x90\x9E"sv, "x"sv, "\0\0"sv};
+// clang-format on
 
 std::string RandomDelimiter(const Dialect& dialect, Random& random) {
   if (random.Percent(35)) return std::string(random.Pick(kSmallDelimiters));
@@ -111,6 +103,15 @@ ReadOptions RandomOptions(const SearchSpace& space, Random& random) {
     if (Validate(more)) options = std::move(more);
   }
   return options;
+}
+
+std::vector<std::string_view> ListedDelimiters(const SearchSpace& space) {
+  std::vector<std::string_view> listed;
+  for (std::size_t i = 0; space.Varies(Option::kDelimiter) && i < kUsualDelimiters.size(); ++i) {
+    if (i < kSmallDelimiters.size()) listed.push_back(kSmallDelimiters.at(i));
+    listed.push_back(kUsualDelimiters.at(i));
+  }
+  return listed;
 }
 
 std::vector<ReadOptions> TypicalOptions(const SearchSpace& space) {

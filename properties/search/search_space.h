@@ -1,6 +1,7 @@
 // Which options the generators may vary, and the values that they give them.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "properties/search/random.h"
@@ -19,6 +20,9 @@ struct SearchSpace {
 
 // Valid options, most of them at their defaults so that faults in one do not hide the others'.
 ReadOptions RandomOptions(const SearchSpace& space, Random& random);
+
+// Every shape of short delimiter, and the ones in common use. Empty if it is not to be varied.
+std::vector<std::string_view> ListedDelimiters(const SearchSpace& space);
 
 // The pinned options with a usual value of one other, for each option that changes how a large file
 // is read, and for each codec.

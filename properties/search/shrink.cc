@@ -28,10 +28,11 @@ std::vector<ShrinkStep> AllSteps(const Case& value) {
     // uniform before the finer deletions, which leaves few of them that differ.
     add_halvings(DeleteTail, size / 4);
     add_halvings(DeleteHead, size / 4);
-    steps.insert(steps.end(), {FlattenData, ShortenEverywhere});
+    steps.insert(steps.end(), {FlattenData, DeleteFiller});
     add_halvings(DeleteTail, 1);
     add_halvings(DeleteHead, 1);
     add_halvings(FlattenChunks, 1);
+    steps.emplace_back(ScaleDownWithBuffer);
   }
   add_halvings(DeleteRows, 2);
   steps.insert(steps.end(), {DeleteWholeSizes, DeleteColumn});
@@ -63,12 +64,14 @@ class TriedCases {
 
 bool IsSameFault(const Failure& was, const Failure& now) {
   if (Symptom(was) == Symptom(now)) return true;
+  if (now.oracle != was.oracle || std::min(now.kind, was.kind) <= FailureKind::kError) return false;
+  // A read from the wrong offset gives whatever lies there.
+  if (was.oracle == Oracle::kHole) return true;
   // "Altered" with a wrong count is a mixture of the plainer kinds, and may become one of them.
   const std::size_t count = std::accumulate(
       was.actual.begin(), was.actual.end(), std::size_t{0},
       [](std::size_t sum, const auto& split) { return sum + split.records.size(); });
-  return was.kind == FailureKind::kAltered && count != was.expected.size() &&
-         now.oracle == was.oracle && now.kind > FailureKind::kError;
+  return was.kind == FailureKind::kAltered && count != was.expected.size();
 }
 
 class Shrinker {

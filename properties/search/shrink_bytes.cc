@@ -85,6 +85,15 @@ bool FlattenByteSets(const Case& value, const Offer& offer) {
   });
 }
 
+bool DeleteFiller(const Case& value, const Offer& offer) {
+  const std::string plain(1, kPlainByte);
+  const auto offer_with = [&](std::string_view from, std::string_view to) {
+    return value.content.find(from) != std::string::npos && offer(Substituted(value, from, to));
+  };
+  return offer_with(plain, "") || offer_with(plain + plain, plain) || offer_with("\r\n", "\n") ||
+         offer_with("\r", "\n");
+}
+
 bool ShortenEverywhere(const Case& value, const Offer& offer) {
   const std::string& content = value.content;
   return std::ranges::any_of(Substrings(content), [&](const std::string& from) {

@@ -11,8 +11,10 @@
 namespace splitcheck {
 namespace {
 
-// How many places a step may try. 
-std::size_t Breadth(const Case& value) { return value.content.size() <= kLargeContent ? kSmallContent : 8; }
+// How many places a step may try.
+std::size_t Breadth(const Case& value) {
+  return value.content.size() <= kLargeContent ? kSmallContent : 8;
+}
 
 // The first few offsets that a fault may be tied to.
 std::vector<std::uint64_t> Marks(const Case& value) {
@@ -170,6 +172,28 @@ bool DivideOffset(const Case& value, const Offer& offer) {
         if ((edge - from) % parts != 0 || size / 16 + from + lost >= end) continue;
         if (OfferWithSizes(Without(value, from + size / 16, lost), lost, offer)) return true;
       }
+    }
+  }
+  return false;
+}
+
+bool ScaleDownWithBuffer(const Case& value, const Offer& offer) {
+  const std::string& content = value.content;
+  for (std::size_t longest = 1; longest <= 6; ++longest) {
+    std::vector<Edit> edits;
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < content.size() && kept <= kSmallContent;) {
+      const std::size_t end = std::min(content.find_first_not_of(content[at], at), content.size());
+      if (end - at > longest) edits.push_back({at + longest, end - at - longest, {}});
+      kept += std::min(end - std::exchange(at, end), longest);
+    }
+    if (kept > kSmallContent || edits.empty()) return false;
+    Case small = Edited(value, edits);
+    small.read_sizes.clear();
+    if (small.splitting != Splitting(Cuts{})) small.splitting = EveryCut{};
+    for (small.options.buffer_size = 1; small.options.buffer_size <= 4;
+         ++small.options.buffer_size) {
+      if (offer(small)) return true;
     }
   }
   return false;

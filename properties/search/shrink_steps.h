@@ -38,6 +38,8 @@ bool DeleteWholeSplits(const Case& value, const Offer& offer);
 // What follows a long run may sit at the second or third edge of a buffer of unknown size. This
 // moves it to the first.
 bool DivideOffset(const Case& value, const Offer& offer);
+// Long runs become short ones, and the buffer option makes the buffer short to match.
+bool ScaleDownWithBuffer(const Case& value, const Offer& offer);
 bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer);
 // For what only goes in twos, such as quotes, and for longer stretches than the usual chunks.
 bool DeletePairsAndStretches(const Case& value, const Offer& offer);
@@ -46,6 +48,8 @@ bool DeletePairsAndStretches(const Case& value, const Offer& offer);
 bool FlattenData(const Case& value, const Offer& offer);
 // Halves of the data bytes in use, then quarters, and so down to every single byte.
 bool FlattenByteSets(const Case& value, const Offer& offer);
+// Leaves as many records, each as short as can be.
+bool DeleteFiller(const Case& value, const Offer& offer);
 bool ShortenEverywhere(const Case& value, const Offer& offer);
 bool SimplifyBytes(const Case& value, const Offer& offer);
 // Every row loses its first or last field, so that all keep the same number.

@@ -58,14 +58,21 @@ Case FileEndsCase(const SearchSpace& space, std::uint64_t ordinal, Random& rando
 
 Case TokenCase(const SearchSpace& space, std::uint64_t ordinal, Random& random) {
   Case value{.options = ordinal < 2 ? space.pinned_values : RandomOptions(space, random)};
+  const std::vector<std::string_view> delimiters = ListedDelimiters(space);
+  ReadOptions listed = space.pinned_values;
+  if (ordinal % 2 == 1 && ordinal / 2 < delimiters.size())
+    listed.delimiter = delimiters[ordinal / 2];
+  const bool is_listed = listed != space.pinned_values && Validate(listed);
+  if (is_listed) value.options = listed;
+
   const std::vector<std::string> tokens = TokensFor(value.options, space.dialect);
-  const bool repeats = ordinal % 4 == 3;
+  const bool repeats = ordinal % 4 == 2;
   std::string text;
   for (std::uint64_t n = repeats ? random.Between(1, 5) : random.Between(20, 100); n > 0; --n) {
     text += random.Pick(tokens);
   }
   for (std::uint64_t n = repeats ? 3 + random.Skewed(40) : 1; n > 0; --n) value.content += text;
-  return Finished(space, ordinal == 0, random, std::move(value));
+  return Finished(space, ordinal == 0 || is_listed, random, std::move(value));
 }
 
 }  // namespace splitcheck
