@@ -40,8 +40,9 @@ class Check {
     command.Flag("--first", config_.first, "Stop at the first failure");
     command.Number("--exhaustive", "N", exhaustive_,
                    "Only every string of up to N tokens, under every partition", 0);
-    command.Value("--option", "NAME=VALUE", std::bind_front(&Check::Pin, this),
-                  "Pin an option in place of varying it, as the format flags do");
+    command.Value(
+        "--option", "NAME=VALUE", std::bind_front(&Check::Pin, this),
+        "Pin an option in place of varying it, as the format flags do; NAME= is its default");
     command.Value(
         "--regressions", "PATH",
         [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
@@ -91,7 +92,9 @@ class Check {
         names.append(names.empty() ? "" : ", ").append(Name(known));
       return BadArgument("it must be NAME=VALUE, with NAME one of " + names);
     }
-    return input_.Set(*option, text.substr(equals + 1));
+    if (equals + 1 < text.size()) return input_.Set(*option, text.substr(equals + 1));
+    config_.pinned.push_back(*option);
+    return {};
   }
 
   void Save(Finding& finding) {
@@ -123,7 +126,7 @@ class Check {
     if (exhaustive_) config_.stages = {Stage::kExhaustive};
     config_.exhaustive_length = exhaustive_;
     config_.seed = seed_.value_or(std::random_device()());
-    config_.pinned = input_.given();
+    for (const Option option : input_.given()) config_.pinned.push_back(option);
     config_.pinned_values = input_.options();
     config_.jobs = jobs_.value_or(reader_.is_reference() ? UsableCores() : 1);
     return Search(*factory, config_);

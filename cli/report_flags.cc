@@ -8,7 +8,7 @@
 
 namespace splitcheck::cli {
 
-void ReportFlags::Declare(Command command) {
+void ReportFlags::Declare(const Command& command) {
   Command group = command.Group("Reports");
   group.Flag("--json", json_, "Print JSON in place of text");
   group.Path("--junit", "FILE", junit_, "Also write JUnit XML");

@@ -11,7 +11,7 @@ namespace splitcheck::cli {
 
 class ReportFlags {
  public:
-  void Declare(Command command);
+  void Declare(const Command& command);
 
   // Writes every form that was asked for, and gives the verdict's exit status.
   Result<Exit> Publish(const Report& report) const;

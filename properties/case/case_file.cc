@@ -92,11 +92,10 @@ Result<fs::path> SaveCase(const SavedCase& saved, const fs::path& folder) {
   std::string stem = FileStem(saved.name);
   if (stem.empty()) stem = Fingerprint(saved.value);
   for (int copy = 1;; ++copy) {
-    const fs::path path =
-        folder / (copy == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, copy));
+    fs::path path = folder / (copy == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, copy));
     std::error_code ignored;
     if (!fs::exists(path, ignored)) {
-      return WriteFileAtomically(path, FormatCase(saved)).map([&] { return fs::path(path); });
+      return WriteFileAtomically(path, FormatCase(saved)).map([&] { return path; });
     }
     if (const auto present = LoadCase(path); present && present->value == saved.value) return path;
   }

@@ -119,8 +119,8 @@ TEST_F(Suite, ShrinksACrashAHangAndAnException) {
 }
 
 TEST_F(Suite, KeepsAReaderWithItsThreads) {
-  static const pid_t kThisProcess = getpid();
-  const auto tell = [] { throw std::runtime_error(getpid() == kThisProcess ? "here" : "forked"); };
+  static const pid_t this_process = getpid();
+  const auto tell = [] { throw std::runtime_error(getpid() == this_process ? "here" : "forked"); };
   EXPECT_THAT(Complaints(Part::kExhaustive, Troubled(tell)), HasSubstr("message  forked"));
   std::promise<void> done;
   auto worker = std::async(std::launch::async, [&] { done.get_future().wait(); });
@@ -226,7 +226,8 @@ TEST_F(Generator, ShrinksToAMinimalCase) {
         return result;
       });
       EXPECT_EQ(smallest.content.size(), size) << name << ' ' << smallest;
-      EXPECT_THAT(held.message(), HasSubstr("SPLITCHECK_SEED=" + std::to_string(seed)));
+      EXPECT_THAT(held.message(), AllOf(HasSubstr(FormatCase({smallest})),
+                                        HasSubstr("SPLITCHECK_SEED=" + std::to_string(seed))));
     }
   }
 }

@@ -136,9 +136,9 @@ std::string RenderProbe(const Capabilities& capabilities, const ProbeResult& pro
       probed.owner == Owner::kUnknown ? "" : " split reads a record that starts on a cut");
 }
 
-Result<Report> ParseReport(std::string_view text) {
+Result<Report> ParseReport(std::string_view json_text) {
   Report report;
-  const Result<void> parsed = ParseJson(text, [&](const Json& json) {
+  const Result<void> parsed = ParseJson(json_text, [&](const Json& json) {
     report.subject = json.at("reader");
     if (!json.at("seed").is_null()) report.seed = CountFromJson(json["seed"]);
     report.shard = {CountFromJson(json.at("shard").at(0)), CountFromJson(json.at("shard").at(1))};

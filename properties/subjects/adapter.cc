@@ -108,7 +108,7 @@ class AdapterSubject final : public Subject {
     }
     if (StopRequested()) return EndAll(replies, Outcome::kStopped, "");
     if (broken_) return EndAll(replies, Outcome::kBroken, *broken_);
-    const double work = Pace::WorkOf(requests, capabilities_->drive);
+    const Pace::Work work = Pace::WorkOf(requests, capabilities_->drive);
     const auto began = Clock::now();
     Converse(requests, replies, pace_.Limit(work));
     if (child_) pace_.Observe(work, Clock::now() - began);

@@ -78,7 +78,7 @@ class CommandSubject final : public Subject {
     }
     Child& child = **started;
     child.CloseInput();
-    const auto work = static_cast<double>(request.file->decoded_size());
+    const Pace::Work work{1, static_cast<double>(request.file->decoded_size())};
     const auto began = std::chrono::steady_clock::now();
     const Child::Seconds limit = pace_.Limit(work);
     const Child::Wait wait = child.WaitForEnd(limit);

@@ -16,35 +16,44 @@ class Pace {
 
   explicit Pace(Seconds timeout) : timeout_(timeout) {}
 
-  // Splits times bytes, as a subject may read the whole file for each split.
-  static double WorkOf(std::span<const Request> requests, Drive drive) {
+  struct Work {
+    double splits = 0;
+    double bytes = 0;  // Counted for each split, as a subject may read the whole file for each.
+  };
+
+  static Work WorkOf(std::span<const Request> requests, Drive drive) {
     constexpr double kWorkOfOpening = 256;
-    double work = 0;
+    Work work;
     for (const Request& request : requests) {
       const std::uint64_t amount = std::max<std::uint64_t>(request.amount.value_or(1), 1);
       std::uint64_t splits = drive == Drive::kRanges ? request.ranges.size() : amount;
       if (drive == Drive::kSize && request.amount) splits = request.file->size() / amount + 1;
-      work += static_cast<double>(splits) *
-              (static_cast<double>(request.file->decoded_size()) + kWorkOfOpening);
+      work.splits += static_cast<double>(splits);
+      work.bytes += static_cast<double>(splits) *
+                    (static_cast<double>(request.file->decoded_size()) + kWorkOfOpening);
     }
     return work;
   }
 
-  void Observe(double work, Seconds took) {
-    // Each figure follows a rise at once and a fall slowly.
+  void Observe(Work work, Seconds took) {
+    // No split can cost more than the least that one has cost, apart from its bytes.
+    per_split_ = std::min(took / work.splits, per_split_.value_or(took));
+    // These two follow a rise at once and a fall slowly.
     constexpr double kMemory = 0.97;
-    if (work < kLargeWork) {
+    if (work.bytes < kLargeWork) {
       latency_ = std::max(took, kMemory * latency_);
     } else {
-      per_work_ = std::max(took / work, kMemory * per_work_.value_or(Seconds()));
+      per_byte_ = std::max(took / work.bytes, kMemory * per_byte_.value_or(Seconds()));
     }
   }
 
-  Seconds Limit(double work) const {
+  Seconds Limit(Work work) const {
     constexpr double kMargin = 8;
-    constexpr Seconds kUnmeasuredPerWork(2e-7);
-    const Seconds expected = latency_ + work * per_work_.value_or(kUnmeasuredPerWork);
-    return kMargin * expected + (impatient ? std::min(least_wait, timeout_) : timeout_);
+    constexpr double kMarginOnSplits = 3;  // Their estimate already errs high.
+    constexpr Seconds kUnmeasuredPerByte(2e-7);
+    const Seconds expected = latency_ + work.bytes * per_byte_.value_or(kUnmeasuredPerByte);
+    return kMargin * expected + kMarginOnSplits * work.splits * per_split_.value_or(Seconds()) +
+           (impatient ? std::min(least_wait, timeout_) : timeout_);
   }
 
   bool impatient = false;
@@ -55,7 +64,8 @@ class Pace {
 
   Seconds timeout_;
   Seconds latency_{0};
-  std::optional<Seconds> per_work_;
+  std::optional<Seconds> per_split_;
+  std::optional<Seconds> per_byte_;
 };
 
 }  // namespace splitcheck

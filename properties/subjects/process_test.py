@@ -52,6 +52,15 @@ class Findings(CommandTest):
         self.assertEqual((hang["kind"], hang["content_hex"]), ("hang", "0d0d"))
         self.assertEqual(report["cases"], 40)
 
+    def test_a_reader_that_is_slow_for_each_split_does_not_hang(self):
+        slow = """
+        def read(self, *split):
+            __import__("time").sleep(0.005)
+            return super().read(*split)
+        """
+        case = self.case_file(content="a\\n" * 100, split_size=1)
+        self.run_command("replay", case, "--timeout", "0.3s", *self.adapter(slow), status=0)
+
     def test_a_crash_that_does_not_repeat_is_flaky(self):
         once = """
         def read(self, data, start, end):

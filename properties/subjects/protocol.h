@@ -13,7 +13,7 @@ namespace splitcheck {
 Result<Capabilities> ParseHello(std::string_view line);
 
 // Leaves out batches and digests, which ServeAdapter does not take.
-std::string FormatHello(const Capabilities& capabilities);
+std::string FormatHello(const Capabilities& can);
 
 // Several requests make a batch. This writes their files.
 Result<std::string> FormatRequests(std::span<const Request> requests, Drive drive);

@@ -81,6 +81,8 @@ class OptionalFields(CommandTest):
         searched = [request["options"] for request in self.requests()[-100:]]
         self.assertEqual({options["buffer_size"] for options in searched}, {7})
         self.assertTrue(any("lines_per_split" in options for options in searched))
+        self.check("--option", "delimiter=", *self.adapter(options=["delimiter"]), status=0)
+        self.assertFalse(any(request["options"] for request in self.requests()))
         refused = self.run_command("check", "--option", "quote=x", *adapter, status=2)
         self.assertIn("does not declare quote", refused.stderr)
 

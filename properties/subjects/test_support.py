@@ -8,6 +8,7 @@ import tempfile
 import textwrap
 import unittest
 from pathlib import Path
+from typing import Any
 
 COMMAND = os.environ["SPLITCHECK"]
 TESTDATA = Path(__file__).resolve().parent / "testdata"
@@ -22,7 +23,7 @@ def read(self, data, start, end):
 class CommandTest(unittest.TestCase):
     """Every test also checks that its runs left nothing in TMPDIR."""
 
-    def setUp(self):
+    def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
@@ -31,10 +32,10 @@ class CommandTest(unittest.TestCase):
         self.log = self.folder / "requests.log"
         self.env = os.environ | {"TMPDIR": str(self.scratch), "REQUEST_LOG": str(self.log)}
 
-    def tearDown(self):
+    def tearDown(self) -> None:
         self.assertEqual(list(self.scratch.iterdir()), [])
 
-    def adapter(self, methods="", **hello):
+    def adapter(self, methods: str = "", **hello: object) -> list[str]:
         """The words that run base_adapter.py with these methods, and these fields in its hello."""
         script = self.folder / "adapter.py"
         script.write_text(
@@ -48,11 +49,11 @@ class CommandTest(unittest.TestCase):
         self.log.unlink(missing_ok=True)
         return ["--", sys.executable, "-BS", str(script)]
 
-    def requests(self):
+    def requests(self) -> list[Any]:
         lines = [json.loads(line) for line in self.log.read_text().splitlines()]
         return [one for line in lines for one in line.get("batch", [line])]
 
-    def run_command(self, *words, status):
+    def run_command(self, *words: object, status: int) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             [COMMAND, *map(str, words)],
             cwd=self.folder,
@@ -65,13 +66,13 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(done.returncode, status, done.stdout[:3000] + done.stderr)
         return done
 
-    def report(self, verb, *words, status):
+    def report(self, verb: str, *words: object, status: int) -> Any:
         return json.loads(self.run_command(verb, "--json", *words, status=status).stdout)
 
-    def check(self, *words, status, cases=60):
+    def check(self, *words: object, status: int, cases: int = 60) -> Any:
         return self.report("check", "--seed", 1, "--cases", cases, *words, status=status)
 
-    def case_file(self, stem="case", **fields):
+    def case_file(self, stem: str = "case", **fields: object) -> Path:
         path = self.folder / f"{stem}.json"
         path.write_text(json.dumps({"format": 1} | fields))
         return path

@@ -37,7 +37,7 @@ std::string DescribeDialect(const Dialect& dialect);
 std::string RenderProbe(const Capabilities& capabilities, const ProbeResult& probed, bool as_json);
 
 // Reads back what RenderJson wrote.
-Result<Report> ParseReport(std::string_view json);
+Result<Report> ParseReport(std::string_view json_text);
 
 // Adds up the shards of one run, and keeps the smallest of each distinct finding. A shard that is
 // missing, repeated or from another run is an error.
