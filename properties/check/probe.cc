@@ -11,17 +11,17 @@ namespace splitcheck {
 namespace {
 
 // Each trait shows in several of these, so that no one answer decides it. `$` is a line end.
-constexpr std::array<std::string_view, 8> kLineEndFiles = {
-    "a\nb\n",    "c\nd\ne\n", "a\r\nb\r\n", "c\r\nd\r\ne\r\n",
-    "a\rb\rc\r", "c\rd\r",    "a\rb\nc\n",  "a\nb\r\nc\r\n"};
+constexpr std::array<std::string_view, 10> kLineEndFiles = {
+    "a\nb\n", "c\nd\ne\n", "a\r\nb\r\n",    "c\r\nd\r\ne\r\n", "a\rb\rc\r",
+    "c\rd\r", "a\rb\nc\n", "a\nb\r\nc\r\n", "a\r\n\r\nb\r\n",  "\r\nc\r\n"};
 constexpr std::array<std::string_view, 7> kTraitFiles = {
     "a$b$", "a$$b$", "$a$", "a$$$b$$", "\xEF\xBB\xBFg$", "\xEF\xBB\xBFh$i$", "\xEF\xBB\xBFjk$l$m$"};
 constexpr std::array<std::string_view, 4> kBadUtf8Files = {"g\xFFh$", "g$\x80h$", "g\xC3$h$",
                                                            "\xE9g$"};
 
 // In order of preference, for when the answers do not tell them apart.
-constexpr std::array kLineEndSets = {LineEnds{true, true, true},   LineEnds{true, true, false},
-                                     LineEnds{true, false, false}, LineEnds{false, true, false},
+constexpr std::array kLineEndSets = {LineEnds{true, true, true},   LineEnds{true, false, false},
+                                     LineEnds{true, true, false},  LineEnds{false, true, false},
                                      LineEnds{false, false, true}, LineEnds{false, true, true},
                                      LineEnds{true, false, true}};
 

@@ -63,7 +63,8 @@ std::span<const Specimen> Specimens() {
     for (const auto add :
          {mutants::AddRightReaders, mutants::AddRangeFaults, mutants::AddLineEndFaults,
           mutants::AddDelimiterFaults, mutants::AddHeaderFaults, mutants::AddQuoteFaults,
-          mutants::AddGzipFaults, mutants::AddBlockFaults, mutants::AddHandoffFaults}) {
+          mutants::AddTextFaults, mutants::AddLimitFaults, mutants::AddGzipFaults,
+          mutants::AddBlockFaults, mutants::AddHandoffFaults}) {
       add(catalog);
     }
     std::ranges::stable_sort(catalog.specimens, {}, &Specimen::faulty);

@@ -50,6 +50,8 @@ void AddLineEndFaults(Catalog& catalog);
 void AddDelimiterFaults(Catalog& catalog);
 void AddHeaderFaults(Catalog& catalog);
 void AddQuoteFaults(Catalog& catalog);
+void AddTextFaults(Catalog& catalog);
+void AddLimitFaults(Catalog& catalog);
 void AddGzipFaults(Catalog& catalog);
 void AddBlockFaults(Catalog& catalog);
 void AddHandoffFaults(Catalog& catalog);

@@ -108,6 +108,8 @@ void AddGzipFaults(Catalog& catalog) {
   catalog.Faulty<FirstMemberOnly>("gzip-first-member", 2, "Stops after the first member", gzip);
   catalog.Faulty<StopsWhenBufferIsEmpty>("gzip-member-at-refill", 2,
                                          "Stops if a member ends with its buffer", buffered);
+  catalog.Faulty<WithFixedBuffer<StopsWhenBufferIsEmpty, 512>>(
+      "gzip-member-at-refill-512", 1024, "The same, with a hidden 512 bytes", gzip);
   catalog.Faulty<DiscardsUnreadInput>("gzip-input-discarded", 2,
                                       "Throws away unread input after a member", buffered);
   catalog.Faulty<FindsHeaderInStoredBytes>(

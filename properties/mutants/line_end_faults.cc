@@ -104,6 +104,8 @@ void AddLineEndFaults(Catalog& catalog) {
                                     {.can = buffered});
   catalog.Faulty<WithFixedBuffer<ForgetsCrAtRefill, 65536>>("cr-forgotten-64k", 65537,
                                                             "The same, with a hidden 64 KiB");
+  catalog.Faulty<WithFixedBuffer<ForgetsCrAtRefill, 10'000>>(
+      "cr-forgotten-10000", 10'001, "The same, with a hidden 10,000 bytes");
   catalog.Faulty<SwallowsLfAtRefill>("quoted-lf-swallowed", 7,
                                      "Drops an LF that starts a buffer, even inside quotes",
                                      {.can = {.options = {Option::kQuote, Option::kBufferSize}}});

@@ -3,3 +3,5 @@ target_sources(splitcheck_properties PRIVATE
   large_lane.cc large_layouts.cc large_shapes.cc large_writer.cc random_cases.cc replay.cc search.cc
   search_space.cc shrink.cc shrink_bytes.cc shrink_chunks.cc shrink_settings.cc survey_cases.cc
   tally.cc vocabulary.cc)
+
+splitcheck_add_test(search_test LABEL search SOURCES search_test.cc LIBRARIES splitcheck_mutants)

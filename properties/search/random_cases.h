@@ -7,7 +7,7 @@
 
 namespace splitcheck {
 
-// A case that uses only what the subject declares. Nearly all are valid input in its dialect.
+// A case that uses only what the subject declares. Most are valid input in its dialect.
 Case RandomCase(const SearchSpace& space, Random& random);
 
 // Whether the subject can be given a sparse file, and one such.

@@ -119,7 +119,10 @@ bool LowerNumbers(const Case& value, const Offer& offer) {
   Case lowered = value;
   for (const auto& [number, least] : NumbersIn(lowered)) {
     const std::uint64_t was = *number;
-    for (const std::uint64_t lower : std::set{least, 1UL, 2UL, 3UL, 4UL, was / 2, was - 1}) {
+    std::set lowers = {least, 1UL, 2UL, 3UL, 4UL};
+    for (std::uint64_t step = was / 2; step > 0; step /= step > 1024 ? 256 : 2)
+      lowers.insert(was - step);
+    for (const std::uint64_t lower : lowers) {
       *number = lower;
       if (lower >= least && lower < was && offer(lowered)) return true;
     }
