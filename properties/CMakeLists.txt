@@ -15,7 +15,7 @@ add_subdirectory(subjects)
 add_subdirectory(report)
 add_subdirectory(triage)
 
-add_subdirectory(adapters)
+add_subdirectory(engine_tests)
 add_subdirectory(mutants)
 add_subdirectory(gtest)
 add_subdirectory(suites)

@@ -14,6 +14,7 @@ from pyspark.sql import SparkSession
 from csv_limits import has_header, quote_of, refuse_quoted_line_ends
 from protocol import (
     Json,
+    Record,
     Refused,
     Request,
     reply_for,
@@ -80,7 +81,7 @@ class Source:
                 return [self.digests(request) for request in requests]
             table = self.load(requests[0], sorted({request.path for request in requests}))
             # One task for all the splits: each is still read on its own, and far sooner.
-            records = collections.defaultdict(list)
+            records: dict[tuple[str, int], list[Record]] = collections.defaultdict(list)
             for file, start, value in table.coalesce(1).collect():
                 records[file, start].append(
                     [f and bytes(f) for f in value] if self.is_csv else bytes(value)

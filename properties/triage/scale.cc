@@ -101,26 +101,38 @@ std::vector<Recipe> RecipesFor(const Case& failing, Drive drive) {
   return recipes;
 }
 
+struct Tried {
+  Scaled scaled;
+  bool is_error = false;  // It fails by a crash, a hang or an error, and not by its records.
+};
+
+Tried TryFile(Checker& checker, const std::filesystem::path& path, const ReadOptions& options,
+              std::uint64_t split_size) {
+  Scaled scaled{.options = options};
+  const auto file = RealFile::Open(path, options, checker.dialect());
+  if (!file) return {scaled};
+  scaled.file_size = (*file)->stored().size();
+  SettleReading(checker.subject(), **file);
+  const FileReading reading = ReadAtSize(checker.subject(), **file, split_size);
+  scaled.message = reading.message;
+  if (reading.outcome == Outcome::kBroken) scaled.status = Scaled::Status::kBroken;
+  if (IsWrong(reading, **file) && !StopRequested()) {
+    scaled.status = Scaled::Status::kFails;
+    scaled.message = Describe(reading, **file, split_size);
+    if (!reading.message.empty()) scaled.message += ": " + reading.message;
+  }
+  return {scaled, reading.outcome != Outcome::kOk};
+}
+
 // Writes `padded` beside `output`, and moves it there if the subject misreads it.
 Result<Scaled> Confirm(Checker& checker, Case padded, std::uint64_t split_size,
                        const std::filesystem::path& output) {
-  Scaled scaled{.file_size = padded.content.size(), .options = padded.options};
   std::filesystem::path trial = output;
   trial.replace_filename("unconfirmed-" + output.filename().string());
   if (auto written = WriteFileAtomically(trial, std::exchange(padded.content, {})); !written) {
     return Forward(written);
   }
-  if (const auto file = RealFile::Open(trial, padded.options, checker.dialect())) {
-    SettleReading(checker.subject(), **file);
-    const FileReading reading = ReadAtSize(checker.subject(), **file, split_size);
-    scaled.message = reading.message;
-    if (reading.outcome == Outcome::kBroken) scaled.status = Scaled::Status::kBroken;
-    if (IsWrong(reading, **file) && !StopRequested()) {
-      scaled.status = Scaled::Status::kFails;
-      scaled.message = Describe(reading, **file, split_size);
-      if (!reading.message.empty()) scaled.message += ": " + reading.message;
-    }
-  }
+  Scaled scaled = TryFile(checker, trial, padded.options, split_size).scaled;
   std::error_code error;
   if (scaled.status == Scaled::Status::kFails) std::filesystem::rename(trial, output, error);
   std::filesystem::remove(trial);
@@ -173,12 +185,15 @@ Result<Scaled> Scale(Subject& subject, const Case& small, std::uint64_t split_si
     if (StopRequested() || full_trials == kMostFullTrials) break;
     const std::optional<Case> trial = Padded(small, padding, recipe, trial_size);
     if (!trial) continue;
-    const Verdict again = checker.Check(*trial);
-    const auto is_alike = [&](const Failure& one) {
-      return one.oracle == failure.oracle &&
-             (one.kind <= FailureKind::kError) == (failure.kind <= FailureKind::kError);
-    };
-    if (std::ranges::none_of(again.failures, is_alike)) continue;
+    const StoredFile stored(*trial);
+    Result<std::filesystem::path> path = stored.Path();
+    if (!path) return Forward(path);
+    const auto [tried, is_error] = TryFile(checker, *path, trial->options, trial_size);
+    if (tried.status == Scaled::Status::kBroken) return tried;
+    if (tried.status != Scaled::Status::kFails ||
+        is_error != (failure.kind <= FailureKind::kError)) {
+      continue;
+    }
     std::optional<Case> full = Padded(small, padding, recipe, split_size);
     if (!full) continue;
     ++full_trials;

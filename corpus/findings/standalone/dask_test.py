@@ -1,0 +1,49 @@
+import unittest
+
+import dask.bag
+import dask.dataframe
+from support import BOM, file_of
+
+dask.config.set(scheduler="synchronous")
+
+
+def lines(text, size, delimiter):
+    return dask.bag.read_text(file_of(text), blocksize=size, linedelimiter=delimiter).compute()
+
+
+def rows(text, size, **options):
+    table = dask.dataframe.read_csv(file_of(text), blocksize=size, dtype=str, **options)
+    return list(table.compute().iloc[:, 0])
+
+
+class Dask(unittest.TestCase):
+    def test_overlapping_delimiter(self):
+        self.assertEqual(lines("|||a", 1, "||"), ["||", "a"])
+
+    def test_lf_rewritten(self):
+        self.assertEqual(lines("\n", 1, "\r\n"), ["\r\n"])
+
+    def test_empty_last_record(self):
+        self.assertEqual(lines("a|", None, "|"), ["a|", ""])
+
+    def test_header_after_blank_lines(self):
+        self.assertEqual(rows("\nh\na\n", 2), [])
+
+    def test_row_starts_like_header(self):
+        self.assertEqual(rows("h\nha\n", 1), [])
+
+    def test_header_ended_by_cr(self):
+        self.assertEqual(rows("h\ra\r", 2), ["a", "a"])
+
+    def test_bom_at_split_start(self):
+        self.assertEqual(rows(f"a\n{BOM}b", 1, names=["c"]), ["a", "b"])
+
+    def test_comma_after_cr(self):
+        self.assertEqual(rows("\r,a", None, names=["c", "d"]), ["a"])
+
+    def test_blank_after_cr(self):
+        with self.assertRaisesRegex(Exception, "Buffer overflow caught"):
+            rows("\r\r aaa", None, header=None, names=["c"])
+
+
+unittest.main()

@@ -1,0 +1,45 @@
+import unittest
+
+import duckdb
+from support import BOM, file_of
+
+CONNECTION = duckdb.connect(config={"autoinstall_known_extensions": False})
+
+
+def rows(text, options, names="c"):
+    columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
+    query = f"FROM read_csv(?, auto_detect = false, columns = {{{columns}}}, {options})"
+    return [row[0] for row in CONNECTION.execute(query, [file_of(text)]).fetchall()]
+
+
+class DuckDb(unittest.TestCase):
+    def test_empty_crlf_line_on_buffer_edge(self):
+        given = rows("a\r\n\r\n" * 3 + "a\r\n", "header = false, buffer_size = 12")
+        self.assertEqual(given, ["a", None, "a", None, "a", "a", "a"])
+
+    def test_first_line_end_is_quoted(self):
+        self.assertEqual(rows('"\n"\ra', "header = true"), [])
+
+    def test_quoted_header_after_bom(self):
+        self.assertEqual(rows('"\n"', "header = true"), [])
+        with self.assertRaisesRegex(duckdb.Error, "unterminated quote"):
+            rows(f'{BOM}"\n"', "header = true")
+
+    def test_buffer_starts_inside_quotes(self):
+        with self.assertRaisesRegex(duckdb.Error, "unterminated quote"):
+            rows('aaa\naa\naaa\naaa\n"\n\n"', "header = false, buffer_size = 16")
+
+    def test_quoted_line_end_loses_row(self):
+        text = 'aa\r\na\r\n"a"\r\n"a"\r\n""\r\n"\n"\r\na'
+        self.assertEqual(rows(text, "header = false"), ["aa", "a", "a", "a", None, "\n", "a"])
+        self.assertEqual(
+            rows(text, "header = false, buffer_size = 20"), ["aa", "a", "a", "a", None, "\n"]
+        )
+
+    def test_row_after_empty_lines_twice(self):
+        self.assertEqual(
+            len(rows("\n\n\n\n,\n\n\n\n,", "header = false, buffer_size = 8", "cd")), 3
+        )
+
+
+unittest.main()

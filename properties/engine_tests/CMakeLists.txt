@@ -1,0 +1,1 @@
+splitcheck_add_python_test(adapters adapters_test.py)

@@ -1,0 +1,116 @@
+"""--known: which failures a rule covers, and what the search does with them."""
+
+import json
+import re
+import unittest
+from pathlib import Path
+
+from properties.subjects.test_support import CommandTest
+
+ROOT = Path.cwd()
+ALWAYS_FAILS = """
+def answer(self, request):
+    if request["options"]:
+        return {"error": "disk on fire"}
+    return super().answer(request)
+"""
+
+
+class KnownFailures(CommandTest):
+    def known(self, *rules, **fields):
+        named = [{"name": f"rule{i}", "reason": "because"} | rule for i, rule in enumerate(rules)]
+        path = self.folder / "known.json"
+        path.write_text(json.dumps({"format": 1, "rules": named} | fields))
+        return ["--known", path]
+
+    def test_each_condition_covers_what_it_says(self):
+        adapter = self.adapter(ALWAYS_FAILS, options=["delimiter", "escape", "skip_header"])
+        options = {"delimiter": ".|.", "escape": "^"}
+        case = self.case_file(content=r"h\nhx^.|.\xff", options=options, cuts=[])
+        for rule, covers in [
+            ({"kind": "error"}, True),
+            ({"kind": ["lost", "hang"]}, False),
+            ({"oracle": "model"}, True),
+            ({"oracle": "unsplit"}, False),
+            ({"error": "on f.re"}, True),
+            ({"error": "^on fire"}, False),
+            ({"options": {"delimiter": ".|.", "escape": True, "skip_header": False}}, True),
+            ({"options": {"delimiter": "|"}}, False),
+            ({"options": {"skip_header": True}}, False),
+            ({"content": r"^h.h.*\xff$"}, True),
+            ({"content": "x{escape}{delimiter}"}, True),
+            ({"content": "h{delimiter}"}, False),
+            ({"traits": ["delimiter_first_byte_recurs", "first_line_recurs"]}, True),
+            ({"traits": ["first_line_recurs", "empty_first_member"]}, False),
+            ({"kind": "error", "content": "absent"}, False),
+        ]:
+            with self.subTest(rule):
+                self.run_command(
+                    "replay", case, *self.known(rule), *adapter, status=int(not covers)
+                )
+
+    def test_without_options_the_delimiter_is_a_line_end_and_nothing_is_an_escape(self):
+        replay = ["replay", self.case_file(content=r"\na", cuts=[1]), "--reader", "boundary-lost"]
+        self.run_command(*replay, *self.known({"content": "^{delimiter}a"}), status=0)
+        self.run_command(*replay, *self.known({"content": "{escape}"}), status=1)
+
+    def test_matches_are_counted_and_a_stale_rule_is_named(self):
+        known = self.known({"kind": "lost"}, {"kind": "hang"})
+        check = ["check", "--exhaustive", 4, "--reader", "boundary-lost", *known]
+        text = self.run_command(*check, status=0).stdout
+        self.assertRegex(text, r"rule0 matched \d+ times: because")
+        self.assertIn("rule1 never matched", text)
+
+    def test_a_new_failure_does_not_shrink_into_a_known_one(self):
+        known = self.known({"content": "^.{0,4}$"})
+        report = self.check("--reader", "boundary-lost", *known, status=1, cases=500)
+        self.assertEqual({len(one["content_hex"]) // 2 for one in report["failures"]}, {5})
+
+    def test_a_frequent_known_error_hides_no_other_fault(self):
+        adapter = self.adapter(
+            """
+            def answer(self, request):
+                data = self.load(request)
+                if request["size"] and not data.endswith(b"\\n"):
+                    return {"error": f"bad range in {data}"}
+                return super().answer(request)
+            def read(self, data, start, end):
+                return super().read(data, start and start + 1, end)
+            """,
+            drive="size",
+        )
+        found = self.check(*adapter, status=1, cases=200)["failures"]
+        self.assertEqual(sorted(one["kind"] for one in found), ["error", "lost"])
+        found = self.check(*self.known({"error": "bad range"}), *adapter, status=1)["failures"]
+        self.assertEqual([one["kind"] for one in found], ["lost"])
+
+    def test_a_bad_file_is_refused_with_its_cause(self):
+        for rule, fields, cause in [
+            ({}, {}, "no condition"),
+            ({"kinds": "lost"}, {}, "kinds"),
+            ({"kind": "mislaid"}, {}, "mislaid"),
+            ({"content": "("}, {}, "bad pattern"),
+            ({"options": {"colour": True}}, {}, "colour"),
+            ({"traits": ["odd"]}, {}, "odd"),
+            ({"kind": "lost"}, {"format": 2}, "format"),
+        ]:
+            with self.subTest(cause):
+                done = self.run_command("check", *self.known(rule, **fields), status=2)
+                self.assertIn(cause, done.stderr)
+
+
+class Findings(CommandTest):
+    def test_the_reference_reader_passes_them_under_each_engines_rules(self):
+        for path in (ROOT / "properties/adapters/known").iterdir():
+            with self.subTest(path.name):
+                self.run_command("replay", ROOT / "corpus/findings", "--known", path, status=0)
+
+    def test_the_table_has_one_row_for_each(self):
+        table = (ROOT / "docs/findings.md").read_text()
+        rows = re.findall(r"splitcheck replay (corpus/findings/([\w-]+)/\S+) --reader \2`", table)
+        cases = [str(path.relative_to(ROOT)) for path in ROOT.glob("corpus/findings/*/*.json")]
+        self.assertEqual(sorted(path for path, _ in rows), sorted(cases))
+
+
+if __name__ == "__main__":
+    unittest.main()
