@@ -22,3 +22,9 @@ target_link_libraries(splitcheck_fuzz
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::re2 Threads::Threads)
 
 add_subdirectory(targets)
+
+splitcheck_add_test(fuzz_test LABEL corpus SOURCES fuzz_test.cc
+                    LIBRARIES splitcheck_fuzz_targets splitcheck_mutants)
+if(SPLITCHECK_LIBFUZZER)
+  splitcheck_add_python_test(campaign campaign/campaign_test.py fuzz)
+endif()

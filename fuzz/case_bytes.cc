@@ -9,6 +9,10 @@ namespace splitcheck::fuzz {
 namespace {
 
 constexpr std::size_t kLongestList = 15;
+constexpr int kOffsetBytes = 3;
+// A long run at the content's start is stored as a count, so a short input can cross a real buffer.
+constexpr std::uint64_t kShortestPadding = 100;
+constexpr std::uint64_t kPaddingLimit = std::uint64_t{1} << 17;
 
 // Past the front of the input, it reads zeros.
 class TailReader {
@@ -46,13 +50,13 @@ class Settings {
  public:
   explicit Settings(Io& io) : io_(io) {}
 
-  void Transfer(Case& value) {
+  void Transfer(Case& value, std::uint64_t& padding) {
     TransferSplitting(value.splitting);
     ReadOptions& options = value.options;
     Choice(options.codec, kCodecs.size());
     if (options.codec != Codec::kNone) {
-      List(value.layout.member_ends, 2);
-      List(value.layout.block_ends, 2);
+      List(value.layout.member_ends, kOffsetBytes);
+      List(value.layout.block_ends, kOffsetBytes);
     }
     if (Present(options.encoding != Encoding::kBytes)) Choice(options.encoding, 3);
     if (Present(!options.delimiter.empty())) List(options.delimiter, 1);
@@ -70,8 +74,9 @@ class Settings {
       Handoff& handoff = value.handoff.emplace(value.handoff.value_or(Handoff{}));
       Choice(handoff.kind, 2);
       io_.Number(handoff.after_records, 1);
-      io_.Number(handoff.at, 2);
+      io_.Number(handoff.at, kOffsetBytes);
     }
+    if (Present(padding != 0, /*one_in=*/128)) io_.Number(padding, kOffsetBytes);
   }
 
  private:
@@ -83,10 +88,10 @@ class Settings {
   }
 
   // Random bytes leave most settings out.
-  bool Present(bool present) {
-    std::uint64_t number = present ? 3 : 0;
-    Choice(number, 4);
-    return number == 3;
+  bool Present(bool present, std::uint64_t one_in = 4) {
+    std::uint64_t number = present ? one_in - 1 : 0;
+    Choice(number, one_in);
+    return number == one_in - 1;
   }
 
   template <typename Container>
@@ -108,8 +113,8 @@ class Settings {
       splitting = std::array<Splitting, 5>{EverySplit{}, EveryCut{}, Cuts{}, SplitSize{},
                                            SplitCount{}}[index];
     }
-    if (auto* cuts = std::get_if<Cuts>(&splitting)) List(cuts->at, 2);
-    if (auto* size = std::get_if<SplitSize>(&splitting)) io_.Number(size->bytes, 2);
+    if (auto* cuts = std::get_if<Cuts>(&splitting)) List(cuts->at, kOffsetBytes);
+    if (auto* size = std::get_if<SplitSize>(&splitting)) io_.Number(size->bytes, kOffsetBytes);
     if (auto* count = std::get_if<SplitCount>(&splitting)) io_.Number(count->splits, 1);
   }
 
@@ -177,8 +182,10 @@ void BoundSplitting(std::uint64_t size, Splitting& splitting) {
 Case DecodeCase(std::string_view input, const Capabilities& capabilities, const Dialect& dialect) {
   Case value;
   TailReader reader(input);
-  Settings(reader).Transfer(value);
+  std::uint64_t padding = 0;
+  Settings(reader).Transfer(value, padding);
   value.content = reader.rest();
+  if (!value.content.empty()) value.content.insert(0, padding % kPaddingLimit, value.content[0]);
   value.options = UsableOptions(value.options, capabilities);
   MakeValid(dialect, value);
 
@@ -201,8 +208,12 @@ Case DecodeCase(std::string_view input, const Capabilities& capabilities, const 
 
 std::string EncodeCase(Case value) {
   TailWriter writer;
-  Settings(writer).Transfer(value);
-  return value.content + writer.tail();
+  const std::string& content = value.content;
+  const std::uint64_t run =
+      std::min({content.find_first_not_of(content[0]), content.size(), kPaddingLimit});
+  std::uint64_t padding = run > kShortestPadding ? run - 1 : 0;
+  Settings(writer).Transfer(value, padding);
+  return content.substr(padding) + writer.tail();
 }
 
 }  // namespace splitcheck::fuzz

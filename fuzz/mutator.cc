@@ -36,7 +36,7 @@ class Mutation {
            vocabulary_.Encoded(bom ? std::string(kUtf8Bom) : token));
   }
 
-  // Moves the buffer's edge to a terminator, or the terminator to a vector's edge.
+  // Moves the buffer's edge to a terminator, or the terminator to a power of two.
   void SlideToEdge() {
     const std::uint64_t at = NearTerminator();
     if (space_.Varies(Option::kBufferSize) && random_.Percent(40)) {
@@ -44,7 +44,8 @@ class Mutation {
     } else if (space_.capabilities.short_reads && random_.Percent(30)) {
       value_.read_sizes = {at, 1 + random_.Below(3)};
     } else {
-      const std::uint64_t edge = random_.OneOf({16, 32, 64});
+      const std::uint64_t edge = std::uint64_t{1}
+                                 << random_.Between(4, random_.Percent(95) ? 7 : 16);
       Insert(0, std::string((edge - at % edge) % edge, vocabulary_.letters()[0]));
     }
   }
@@ -95,6 +96,16 @@ class Mutation {
 };
 
 }  // namespace
+
+bool TrimOften(Random& random, Case& value) {
+  constexpr std::size_t kCheap = 40;
+  const std::size_t size = value.content.size();
+  if (random.Below(size + 1) <= kCheap) return false;
+  const std::size_t kept = random.Below(kCheap);
+  const Edit edit{random.Below(kept + 1), size - kept, ""};
+  value = Edited(value, {&edit, 1});
+  return true;
+}
 
 void MutateCase(const SearchSpace& space, Random& random, Case& value) {
   constexpr std::array kChanges = {&Mutation::MoveCutOntoTerminator, &Mutation::SpliceToken,

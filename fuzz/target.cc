@@ -27,12 +27,14 @@ class CaseTarget final : public Target {
     return RenderFinding({.failure = std::move(verdict.failures.back())});
   }
 
-  std::optional<std::string> Mutate(std::string_view input, std::uint64_t seed) override {
-    if (seed % 2 == 0) return std::nullopt;
-    Case value = Decode(input);
+  std::string Mutate(std::string_view input, std::uint64_t seed,
+                     const ByteMutator& mutate_bytes) override {
     Random random(seed);
-    MutateCase(space_, random, value);
-    return EncodeCase(std::move(value));
+    const bool by_bytes = random.Percent(50);
+    std::string changed = by_bytes ? mutate_bytes(input) : std::string(input);
+    Case value = Decode(changed);
+    if (!by_bytes) MutateCase(space_, random, value);
+    return TrimOften(random, value) || !by_bytes ? EncodeCase(std::move(value)) : changed;
   }
 
   Subject* subject() override { return subject_.get(); }
@@ -80,13 +82,16 @@ void RunOrAbort(Target& target, std::string_view input) {
 
 std::size_t MutateInPlace(Target& target, std::span<std::uint8_t> buffer, std::size_t size,
                           std::uint64_t seed, EngineMutator engine) {
-  const std::optional<std::string> changed =
-      target.Mutate({reinterpret_cast<const char*>(buffer.data()), size}, seed);
-  if (changed && changed->size() <= buffer.size()) {
-    std::ranges::copy(*changed, buffer.begin());
-    return changed->size();
-  }
-  return engine != nullptr ? engine(buffer.data(), size, buffer.size()) : size;
+  char* const bytes = reinterpret_cast<char*>(buffer.data());
+  const std::string input(bytes, size);
+  const auto mutate_bytes = [&](std::string_view from) {
+    const std::size_t count = from.copy(bytes, buffer.size());
+    return std::string(bytes,
+                       engine != nullptr ? engine(buffer.data(), count, buffer.size()) : count);
+  };
+  std::string changed = target.Mutate(input, seed, mutate_bytes);
+  if (changed.size() > buffer.size()) changed = mutate_bytes(input);
+  return changed.copy(bytes, buffer.size());
 }
 
 }  // namespace splitcheck::fuzz

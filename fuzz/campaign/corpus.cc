@@ -119,7 +119,7 @@ Result<Pruned> Prune(const Program& program, const std::optional<fs::path>& camp
   if (!run) return Forward(run);
   if (run->stopped) return Interrupted();
   if (!FilesIn(artifacts->path()).empty()) return Pruned{before, before, /*fails=*/true};
-  if (run->failed || FilesIn(best->path()).empty()) {
+  if (run->failed) {
     return BadArgument(program.binary.string() + " did not merge its inputs\n" + run->log);
   }
 

@@ -28,18 +28,19 @@ std::string Operand(const fs::path& path) {
 Result<EngineRun> Engine::Run(std::vector<std::string> arguments, const Watcher& watch,
                               const fs::path& profile) const {
   // A program that crashes cannot remove its files, so it gets a folder that goes with the run.
-  const Result<ScratchFolder> scratch = ScratchFolder::Make();
-  if (!scratch) return tl::unexpected(scratch.error());
+  Result<ScratchFolder> scratch = ScratchFolder::Make();
+  if (!scratch) return Forward(scratch);
   std::vector<std::string> command = InputCommand({}, /*limited=*/true);
-  command.push_back(ArtifactFlag(scratch->path()));
+  command[0] = scratch->PlainNameFor(command[0]);
+  command.push_back(ArtifactFlag(scratch->plain_path()));
   command.emplace_back("-close_fd_mask=1");
   command.insert(command.end(), arguments.begin(), arguments.end());
   const std::vector<std::string> environment = {
-      "TMPDIR=" + scratch->path().string(), "LLVM_PROFILE_FILE=" + profile.string(),
+      "TMPDIR=" + scratch->plain_path().string(), "LLVM_PROFILE_FILE=" + profile.string(),
       "ASAN_OPTIONS=print_legend=0:quarantine_size_mb=16:malloc_context_size=8",
       "UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1"};
   Result<std::unique_ptr<Child>> child = Child::Spawn(command, environment);
-  if (!child) return Forward(child);
+  if (!child) return tl::unexpected(InFile(program_.binary, child.error()));
 
   Child::Wait wait = Child::Wait::kTimeout;
   for (bool going = true; going && wait == Child::Wait::kTimeout;) {
@@ -57,7 +58,7 @@ Result<EngineRun> Engine::Fuzz(const fs::path& corpus, const fs::path& artifacts
   // A custom mutator turns the slow growth of inputs off, and long inputs are slow.
   std::vector<std::string> arguments = {fmt::format("-max_total_time={}", time.count()),
                                         fmt::format("-max_len={}", kLongestInput),
-                                        "-len_control=2000",
+                                        "-len_control=100",
                                         "-entropic_scale_per_exec_time=1",
                                         "-print_final_stats=1",
                                         "-print_funcs=0",
@@ -74,31 +75,37 @@ Result<EngineRun> Engine::RunOne(const fs::path& input) const { return Run({Oper
 
 Result<EngineRun> Engine::Merge(const fs::path& into, std::span<const fs::path> from,
                                 const fs::path& artifacts, Keep keep) const {
-  std::vector<std::string> arguments = {"-merge=1", ArtifactFlag(artifacts), Operand(into)};
+  Result<ScratchFolder> names = ScratchFolder::Make();
+  if (!names) return Forward(names);
+  std::vector<std::string> arguments = {"-merge=1", ArtifactFlag(names->PlainNameFor(artifacts)),
+                                        names->PlainNameFor(into)};
   if (keep == Keep::kEveryEdge) {
     arguments[0] = "-set_cover_merge=1";
     arguments.emplace_back("-use_counters=0");
   }
+  bool any_input = false;
   for (const fs::path& folder : from) {
-    if (fs::is_directory(folder)) arguments.push_back(Operand(folder));
+    if (FilesIn(folder).empty()) continue;
+    arguments.push_back(names->PlainNameFor(folder));
+    any_input = true;
   }
-  return Run(std::move(arguments));
+  if (!any_input) return EngineRun{};
+  return Run(std::move(arguments)).map([&](EngineRun run) {
+    // It exits 0 even if it could run no input at all.
+    run.failed |= FilesIn(into).empty() && FilesIn(artifacts).empty();
+    return run;
+  });
 }
 
 Result<std::string> Engine::Minimize(const fs::path& input) const {
-  const Result<ScratchFolder> scratch = ScratchFolder::Make();
-  if (!scratch) return tl::unexpected(scratch.error());
-  // libFuzzer runs itself again through a shell, so it sees only plain names of our own making.
-  const Program alias{.binary = scratch->path() / "fuzzer"};
-  const fs::path smallest = scratch->path() / "smallest";
-  fs::create_symlink(fs::absolute(program_.binary), alias.binary);
-  fs::copy_file(input, scratch->path() / "input");
+  Result<ScratchFolder> scratch = ScratchFolder::Make();
+  if (!scratch) return Forward(scratch);
+  const fs::path smallest = scratch->plain_path() / "smallest";
   fs::copy_file(input, smallest);
   const auto deadline = Clock::now() + kLongestMinimizing;
-  return Engine(alias, limits_)
-      .Run({"-minimize_crash=1", "-runs=20000", "-exact_artifact_path=" + smallest.string(),
-            scratch->path() / "input"},
-           [&](std::string_view) { return Clock::now() < deadline; })
+  return Run({"-minimize_crash=1", "-runs=20000", "-exact_artifact_path=" + smallest.string(),
+              scratch->PlainNameFor(input)},
+             [&](std::string_view) { return Clock::now() < deadline; })
       .and_then([&](const EngineRun&) { return ReadWholeFile(smallest); });
 }
 

@@ -24,7 +24,7 @@ class Engine {
   // Sees the log a few times a second. False ends the run.
   using Watcher = std::function<bool(std::string_view log)>;
 
-  static constexpr std::size_t kLongestInput = 4096;
+  static constexpr std::size_t kLongestInput = 1024;
 
   Engine(Program program, InputLimits limits) : program_(std::move(program)), limits_(limits) {}
 

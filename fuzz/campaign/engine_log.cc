@@ -56,9 +56,12 @@ Death DeathIn(std::string_view log) {
       R"((?m)^(.*(?:ERROR: |runtime error: |Assertion .* failed|terminate called)))", kBytes);
   re2::StringPiece sign;
   if (RE2::PartialMatch(log, kTrouble, &sign)) log.remove_prefix(sign.data() - log.data());
-  log = log.substr(0, std::min(log.find("\nMS: "), log.find("\nstat::")));
+  log = log.substr(
+      0, std::min({log.find("\nMS: "), log.find("\nstat::"), log.find("\nShadow bytes")}));
 
-  Death death{"crash", "", std::string(log)};
+  Death death{"crash", "", std::string(log.substr(0, log.find_last_not_of('\n') + 1))};
+  static const RE2 kBuildId(R"( \(BuildId: \w+\))", kBytes);
+  RE2::GlobalReplace(&death.words, kBuildId, "");
   if (Has(log, "libFuzzer: timeout")) death.kind = "hang";
   if (Has(log, "libFuzzer: out-of-memory")) death.kind = "memory";
   if (Has(log, "LeakSanitizer: detected")) death.kind = "leak";

@@ -1,6 +1,8 @@
 #include "fuzz/campaign/folders.h"
 
+#include <fmt/core.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -23,16 +25,29 @@ std::vector<fs::path> FilesIn(const fs::path& folder) {
 }
 
 Result<ScratchFolder> ScratchFolder::Make() {
-  return ScratchPath("").map([](const fs::path& path) {
-    fs::create_directory(path);
-    ScratchFolder folder;
-    folder.path_.reset(new fs::path(path), [](const fs::path* owned) {
-      std::error_code ignored;
-      fs::remove_all(*owned, ignored);
-      delete owned;
-    });
-    return folder;
+  Result<fs::path> path = ScratchPath("");
+  if (!path) return Forward(path);
+  fs::create_directory(*path);
+  DIR* const opened = opendir(path->c_str());
+  if (opened == nullptr) return SystemFailure(*path);
+  ScratchFolder folder;
+  folder.path_ = *path;
+  folder.open_.reset(opened, [owned = *path](DIR* open) {
+    closedir(open);
+    std::error_code ignored;
+    fs::remove_all(owned, ignored);
   });
+  return folder;
+}
+
+fs::path ScratchFolder::plain_path() const {
+  return fmt::format("/proc/{}/fd/{}", getpid(), dirfd(open_.get()));
+}
+
+fs::path ScratchFolder::PlainNameFor(const fs::path& path) {
+  const std::string name = std::to_string(++links_);
+  fs::create_symlink(fs::absolute(path), path_ / name);
+  return plain_path() / name;
 }
 
 Result<Workspace> Workspace::Open(const fs::path& out) {

@@ -2,6 +2,8 @@
 // otherwise.
 #pragma once
 
+#include <dirent.h>
+
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -20,10 +22,17 @@ class ScratchFolder {
  public:
   static Result<ScratchFolder> Make();
 
-  const std::filesystem::path& path() const { return *path_; }
+  const std::filesystem::path& path() const { return path_; }
+
+  // Other names for the folder and for any `path`, good while this object lives. libFuzzer runs
+  // itself again through a shell and quotes nothing, so it must see no name that a user chose.
+  std::filesystem::path plain_path() const;
+  std::filesystem::path PlainNameFor(const std::filesystem::path& path);
 
  private:
-  std::shared_ptr<const std::filesystem::path> path_;
+  std::filesystem::path path_;
+  std::shared_ptr<DIR> open_;
+  int links_ = 0;
 };
 
 // One program's part of a campaign's folder.

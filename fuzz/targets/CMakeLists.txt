@@ -12,10 +12,19 @@ if(DEFINED ENV{LIB_FUZZING_ENGINE})
 else()
   set(engine -fsanitize=fuzzer)
   # Only the code under test guides the engine; the model and the checker would just slow it down.
-  target_compile_options(splitcheck_reader PRIVATE
-    -fsanitize=fuzzer-no-link -fprofile-instr-generate=/dev/null -fcoverage-mapping)
+  # Tracing the reader's comparisons would take a third of the time, and the dictionaries hold what
+  # it compares with.
+  set(counted -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
+              -fprofile-instr-generate=/dev/null -fcoverage-mapping)
+  target_compile_options(splitcheck_reader PRIVATE ${counted})
   target_link_options(splitcheck_reader INTERFACE -fprofile-instr-generate=/dev/null)
   target_compile_options(splitcheck_mutants PRIVATE -fsanitize=fuzzer-no-link)
+  # The reader's inline functions are compiled where they are called.
+  list(APPEND counted "-fprofile-list=${CMAKE_CURRENT_SOURCE_DIR}/reader_only.txt"
+              -mllvm -limited-coverage-experimental)
+  set_source_files_properties(raw_files.cc "${PROJECT_SOURCE_DIR}/properties/subjects/reference.cc"
+                              TARGET_DIRECTORY splitcheck_properties splitcheck_fuzz_targets
+                              PROPERTIES COMPILE_OPTIONS "${counted}")
   set(parsers
     case/bytes_text.cc case/case_file.cc case/case_json.cc case/json.cc case/known_failures.cc
     case/quantities.cc report/report_json.cc subjects/protocol.cc subjects/reply_parser.cc

@@ -33,7 +33,7 @@ class Narrowed final : public Subject {
   std::size_t kernels_ = KernelNames().size();
 };
 
-class RawTarget final : public Target {
+class RawTarget : public Target {
  public:
   using Check = std::optional<std::string> (*)(std::string_view);
 
@@ -45,13 +45,35 @@ class RawTarget final : public Target {
   Check check_;
 };
 
+// Its inputs are a case and then some knobs, so the case gains from the case mutator.
+class KnobbedTarget final : public RawTarget {
+ public:
+  using RawTarget::RawTarget;
+
+  std::string Mutate(std::string_view input, std::uint64_t seed,
+                     const ByteMutator& mutate_bytes) override {
+    const std::string_view value =
+        input.substr(0, input.size() - std::min(input.size(), kKnobBytes));
+    std::string knobs(input.substr(value.size()));
+    if (seed % 2 == 0) knobs = mutate_bytes(knobs);
+    knobs.resize(kKnobBytes);
+    return cases_->Mutate(value, seed, seed % 2 == 0 ? Unchanged : mutate_bytes) + knobs;
+  }
+
+ private:
+  static std::string Unchanged(std::string_view input) { return std::string(input); }
+
+  std::unique_ptr<Target> cases_ = MakeCaseTarget(MakeReferenceSubject());
+};
+
 BundledTarget Cases(std::string_view name, const std::vector<Option>& options,
                     const std::vector<Codec>& codecs = {}, Drive drive = Drive::kRanges) {
   return {name, [=] { return MakeCaseTarget(std::make_unique<Narrowed>(drive, options, codecs)); }};
 }
 
+template <typename Kind = RawTarget>
 BundledTarget Raw(std::string_view name, RawTarget::Check check) {
-  return {name, [=] { return std::make_unique<RawTarget>(check); }};
+  return {name, [=] { return std::make_unique<Kind>(check); }};
 }
 
 }  // namespace
@@ -70,8 +92,8 @@ std::span<const BundledTarget> BundledTargets() {
       Cases("utf16", {kBufferSize, kEncoding, kDelimiter, kQuote, kEscape, kSeparator}),
       Cases("fixed_and_keyed", {kBufferSize, kRecordLength, kSeparator, kSkipHeader}),
       Cases("planner", all, {}, Drive::kSize),
-      Raw("containers", CheckContainer),
-      Raw("files", CheckFiles),
+      Raw<KnobbedTarget>("containers", CheckContainer),
+      Raw<KnobbedTarget>("files", CheckFiles),
       Raw("stored_json", CheckStoredJson),
       Raw("adapter_lines", CheckAdapterLine),
       Raw("arguments", CheckArguments)};

@@ -7,6 +7,9 @@
 
 namespace splitcheck::fuzz {
 
+// The next two take a case's bytes, and then this many that choose the damage and the way to read.
+inline constexpr std::size_t kKnobBytes = 5;
+
 // Stored files, damaged or not, under any codec and options. Every way to read one gives the same
 // records, or every way gives an error.
 std::optional<std::string> CheckContainer(std::string_view input);

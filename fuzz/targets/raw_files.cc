@@ -91,6 +91,22 @@ std::string StoredBytes(const Case& value, const Knobs& knobs) {
   return stored;
 }
 
+std::optional<std::string> CheckSniffing(std::string_view stored, const Knobs& knobs) {
+  const Codec codec = SniffCodec(stored);
+  if (!MayBeCompressed(stored.substr(0, kMagicBytes)) && codec != Codec::kNone) {
+    return "the first bytes rule out the codec that the file is in";
+  }
+  const std::string head = DecodeHead(stored, codec, knobs.read_size);
+  if (head.size() > knobs.read_size) return "a head is too long";
+  const Encoding encoding = SniffEncoding(head);
+  if (!MayHaveWideMark(stored, codec) && encoding != Encoding::kBytes) {
+    return "the first block rules out the byte order mark that the file has";
+  }
+  if (encoding != Encoding::kBytes && !head.starts_with(MarkOf(encoding)))
+    return "a mark is misread";
+  return std::nullopt;
+}
+
 std::optional<std::string> CheckNames(const std::string& text) {
   const Codec codec = CodecOfFileName(text);
   if (CodecNamed(Name(codec)) != codec ||
@@ -200,10 +216,7 @@ std::optional<std::string> CheckContainer(std::string_view input) {
     return "short or failed reads change the result in silence";
   }
 
-  const Codec sniffed = SniffCodec(stored);
-  if (DecodeHead(stored, sniffed, knobs.read_size).size() > knobs.read_size)
-    return "a head is too long";
-  return std::nullopt;
+  return CheckSniffing(stored, knobs);
 }
 
 std::optional<std::string> CheckFiles(std::string_view input) {

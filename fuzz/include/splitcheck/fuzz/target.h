@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -20,9 +21,11 @@ class Target {
   // Takes any bytes. Gives what is wrong, if anything is, with the gist in the first line.
   virtual std::optional<std::string> Run(std::string_view input) = 0;
 
-  // A change that knows the input's structure. Nothing leaves the change to the engine.
-  virtual std::optional<std::string> Mutate(std::string_view /*input*/, std::uint64_t /*seed*/) {
-    return std::nullopt;
+  // Changes an input, with or without the engine's own `mutate_bytes`.
+  using ByteMutator = std::function<std::string(std::string_view)>;
+  virtual std::string Mutate(std::string_view input, std::uint64_t /*seed*/,
+                             const ByteMutator& mutate_bytes) {
+    return mutate_bytes(input);
   }
 
   // Null unless its inputs are cases.
