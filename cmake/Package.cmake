@@ -1,0 +1,42 @@
+# cmake --install, the CMake package and the .deb.
+include(CMakePackageConfigHelpers)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/splitcheck")
+
+# Each library is exported on its own, so that its users need none of the others' dependencies.
+function(splitcheck_install_library name)
+  get_target_property(folder splitcheck_${name} SOURCE_DIR)
+  install(TARGETS splitcheck_${name} EXPORT ${name}
+          INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(DIRECTORY "${folder}/include/" TYPE INCLUDE)
+  install(EXPORT ${name} NAMESPACE splitcheck:: DESTINATION "${package_folder}")
+endfunction()
+
+splitcheck_install_library(reader)
+if(SPLITCHECK_HARNESS)
+  splitcheck_install_library(properties)
+  splitcheck_install_library(fuzz)
+  splitcheck_install_library(gtest)
+  install(FILES properties/gtest/SplitcheckRegressions.cmake DESTINATION "${package_folder}")
+  install(TARGETS splitcheck)
+  install(DIRECTORY properties/adapters DESTINATION "${CMAKE_INSTALL_DATADIR}/splitcheck"
+          USE_SOURCE_PERMISSIONS REGEX "CMakeLists.txt|__pycache__|_test\\.py" EXCLUDE)
+endif()
+
+write_basic_package_version_file(splitcheck-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/splitcheck-config.cmake "${PROJECT_BINARY_DIR}/splitcheck-config-version.cmake"
+        DESTINATION "${package_folder}")
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC REGEX "/(build|splitcheck-out)$|_test\\.py" EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The splitcheck maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The command runs without these. Building against the libraries takes them.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
+       libbz2-dev libexpected-dev libfmt-dev libgtest-dev libhwy-dev libisal-dev liblz4-dev
+       librapidcheck-dev libre2-dev libsimdjson-dev libsnappy-dev libuv1-dev libzstd-dev pkg-config
+       zlib1g-dev)
+include(CPack)
