@@ -41,7 +41,7 @@ TEST_P(Corpus, Passes) {
 
 INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus,
                          testing::ValuesIn(BundledTargets().begin(), BundledTargets().end()),
-                         [](const auto& info) { return std::string(info.param.name); });
+                         [](const auto& test) { return std::string(test.param.name); });
 
 TEST(Fuzz, TheSeedsCatchFaultyReaders) {
   for (const auto& [seeds, mutant] : {std::pair("corpus/crlf", "cut-inside-crlf"),
