@@ -43,6 +43,18 @@ void ExpectWhole(const Outcome& outcome, const Example& example) {
   EXPECT_EQ(outcome.dropped, whole.dropped);
 }
 
+TEST(Checkpoint, StartsAtTheNextRecord) {
+  const MemorySource source("a\nb\nc\n");
+  RecordReader reader(source, Range{0, source.size()});
+  Record record;
+  reader.Next(record);  // "a"
+
+  const Split rest = reader.Checkpoint();
+  RecordReader resumed(source, rest);
+  resumed.Next(record);  // "b"
+  EXPECT_EQ(record.value, "b");
+}
+
 TEST(Checkpoint, ResumesAfterAnyRecordOfAnySplit) {
   for (const Example& example : Examples()) {
     const MemorySource source(example.file);
@@ -87,6 +99,17 @@ TEST(Checkpoint, OfAnotherFileIsRefused) {
     ASSERT_TRUE(reader.error()) << Name(codec);
     EXPECT_EQ(reader.error()->cause, ErrorCause::kBadArgument);
   }
+}
+
+TEST(TrySplit, ShortensTheReadersSplit) {
+  const MemorySource source("a\nb\nc\n");
+  RangeTracker tracker(Split{{0, source.size()}});
+  RecordReader reader(source, tracker);
+
+  // On any thread, at any time:
+  const std::optional<Split> rest = tracker.TrySplit(3);  // "c" is no longer the reader's.
+  EXPECT_EQ(reader.Count().value(), 2);
+  EXPECT_EQ(RecordReader(source, rest.value()).Count().value(), 1);
 }
 
 TEST(TrySplit, GivesAwayExactlyTheUnreadRest) {
