@@ -1,6 +1,7 @@
 """What a CSV adapter must know of a file to tell an engine's documented limits from its faults."""
 
 import functools
+import os
 from dataclasses import dataclass
 
 from protocol import Refused, Request
@@ -13,8 +14,12 @@ class Shape:
     quoted_line_end: bool = False
 
 
-@functools.lru_cache(maxsize=64)
 def shape_of(path: str) -> Shape:
+    return _measure(path, os.stat(path).st_mtime_ns)
+
+
+@functools.lru_cache(maxsize=64)
+def _measure(path: str, _modified: int) -> Shape:
     shape = Shape()
     start = end = quotes = 0
     with open(path, encoding="latin-1", newline="") as file:

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t kMiB = 1 << 20;
 constexpr std::uint64_t kLargestExcerpt = 24 * kMiB;
+constexpr std::uint64_t kLargestForEveryCut = 1024;
 
 // The header, then `padding`, then the whole records that cover [from, to).
 struct Excerpt {
@@ -63,6 +64,7 @@ bool VisitCompressed(const RealFile& file, const CaseVisitor& visit) {
     std::optional<Case> value = Excerpt(file, 0, size).ToCase(file, SplitCount{7});
     if (!value) return false;
     value->options = file.options();
+    if (value->content.size() <= kLargestForEveryCut) value->splitting = EveryCut{};
     const std::uint64_t third = value->content.size() / 3;
     for (const Layout& layout : {Layout{}, Layout{{third, 2 * third}}, Layout{{0}, {third}}}) {
       value->layout = layout;

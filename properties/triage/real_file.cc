@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kLongestHeader = 1 << 20;
+constexpr std::size_t kHeadBytes = 1 << 20;
 
 // Engines take a path for a pattern or a URI, pass over names that start with _ or a dot, and tell
 // the codec by the suffix. A file whose path would mislead them is given through a link.
@@ -41,6 +41,32 @@ Result<fs::path> PlainPath(const fs::path& path, Codec codec) {
   Result<fs::path> link = ScratchPath(codec == Codec::kNone ? ".txt" : Suffix(codec));
   if (link && symlink(absolute.c_str(), link->c_str()) != 0) return SystemFailure(*link);
   return link;
+}
+
+// The rule of the dialect that stops the model early in `text`: the one without which it gets
+// further.
+std::string WhyInvalid(std::string_view text, ReadOptions options, const Dialect& dialect) {
+  options.skip_header = 0;
+  const auto reach = [&](const ReadOptions& with, const Dialect& in) {
+    std::size_t records = 0;
+    VisitModel(text.substr(0, kHeadBytes), with, in, 0, [&](auto, auto) { ++records; });
+    return records;
+  };
+  const std::size_t strict = reach(options, dialect);
+  const auto helps = [&](auto Dialect::* rule, auto relaxed) {
+    Dialect other = dialect;
+    other.*rule = relaxed;
+    return reach(options, other) > strict;
+  };
+  ReadOptions quoted = options;
+  quoted.quote = '"';
+  if (dialect.rows && reach(quoted, dialect) > strict)
+    return "has quoted fields; give --quote '\"'";
+  if (helps(&Dialect::mixed_line_ends, true)) return "has another kind of line end";
+  if (helps(&Dialect::bytes, Bytes::kUtf8)) return "has a control character";
+  if (helps(&Dialect::bytes, Bytes::kAny)) return "is not UTF-8";
+  if (dialect.rows) return "is not a row of comma-separated fields, as many as the first has";
+  return "is not valid input in its dialect (" + DescribeDialect(dialect) + ')';
 }
 
 }  // namespace
@@ -98,7 +124,7 @@ Result<void> RealFile::Index() {
   starts_.push_back(content().size());
   if (valid) {
     ModelOutput head;
-    if (dialect_.rows) RunModel(content().substr(0, 1 << 20), options_, dialect_, 0, head);
+    if (dialect_.rows) RunModel(content().substr(0, kHeadBytes), options_, dialect_, 0, head);
     columns_ = head.columns;
     DropIdleReadings(has_empty_field);
     return {};
@@ -107,9 +133,11 @@ Result<void> RealFile::Index() {
   RecordReader reader(stored_->NewSource(), Range{0, stored_->size()}, options_);
   if (auto counted = reader.Count(); !counted) return Forward(counted);
   return Fail(ErrorCause::kCorrupt, last_start,
-              fmt::format("the line after the one at offset {} is not valid input in the reader's "
-                          "dialect ({})",
-                          last_start, DescribeDialect(dialect_)));
+              fmt::format("this reader cannot be checked on it: {} {}",
+                          digest.count == 0
+                              ? "its first line"
+                              : fmt::format("the line after the one at offset {}", last_start),
+                          WhyInvalid(content().substr(last_start), options_, dialect_)));
 }
 
 // Each reading may cost a pass over the file, so those that cannot differ on it are left out.
@@ -120,7 +148,7 @@ void RealFile::DropIdleReadings(bool has_empty_field) {
   ModelOutput lines;
   ReadOptions no_header = options_;
   no_header.skip_header = 0;
-  if (header.size() <= kLongestHeader && RunModel(header, no_header, dialect_, 0, lines) &&
+  if (header.size() <= kHeadBytes && RunModel(header, no_header, dialect_, 0, lines) &&
       lines.records.size() == options_.skip_header && dialect_.empty_lines != EmptyLines::kNull) {
     idle |= kHeaderIgnoresDroppedLines;
   }
@@ -142,7 +170,6 @@ bool RealFile::Visit(const Visitor& visit) const {
 }
 
 bool RealFile::Matches(const Digest& digest) {
-  
   for (reading_ = 0; reading_ < readings_.size() && !StopRequested(); ++reading_) {
     if (reading_ == digests_.size()) {
       Digest& other = digests_.emplace_back();

@@ -1,5 +1,6 @@
 """`check --file` and `scale`, on faulty readers and scripted adapters."""
 
+import bz2
 import gzip
 import json
 import os
@@ -42,6 +43,12 @@ class RealFile(CommandTest):
                 self.assertEqual(failure["kind"], kind or failure["kind"])
                 self.run_command("replay", failure["case"], "--reader", reader, status=1)
                 self.run_command("replay", failure["case"], status=0)
+
+    def test_a_compressed_file_is_reduced_too(self):
+        content = bz2.compress(people(50))
+        words = ["--split-size", 7, "--reader", "block-cut-in-marker"]
+        report = self.check_file(content * 3, *words, status=1, name="real.bz2")
+        self.assertTrue(self.assert_few_plain_bytes(report)["has_case"])
 
     def test_one_lost_row_at_a_given_size(self):
         content = people(5000)
@@ -94,10 +101,25 @@ class RealFile(CommandTest):
         case = self.case_file(content=r"\nh\na\n", options={"skip_header": 1}, cuts=[3])
         self.run_command("scale", case, "--split-size", "8KiB", *adapter, status=1)
 
-    def test_input_outside_the_dialect_is_named(self):
-        (self.folder / "real.txt").write_bytes(b"a\nb\n\xff\n")
-        done = self.run_command("check", "--file", "real.txt", "--reader", "right-utf8", status=2)
-        self.assertIn("offset 2", done.stderr)
+    def test_input_outside_the_dialect_is_refused_with_its_cause(self):
+        dialect = {
+            "rows": True,
+            "bytes": "text",
+            "mixed_line_ends": False,
+            "line_ends": ["lf", "crlf"],
+        }
+        adapter = self.adapter(dialect=dialect, options=["quote"])
+        for content, cause in [
+            (b'"a",b\n', "its first line has quoted fields; give --quote"),
+            (b"a\nb\n\xff\n", "offset 2 is not UTF-8"),
+            (b"a\n\x00\n", "control character"),
+            (b"a\nb\r\n", "another kind of line end"),
+            (b"a,b\nc\n", "as many as the first has"),
+        ]:
+            with self.subTest(cause):
+                (self.folder / "real.txt").write_bytes(content)
+                done = self.run_command("check", "--file", "real.txt", *adapter, status=2)
+                self.assertIn(cause, done.stderr)
 
     def peak_kib(self, mebibytes):
         path = self.folder / "large.txt"
