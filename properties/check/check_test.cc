@@ -169,6 +169,7 @@ TEST(Failure, IsDistinctByGistAndOptionsAndNotByParticulars) {
     return Signature({.failing = {"a", options}, .kind = kError, .message = message});
   };
   EXPECT_EQ(signature("bad offset 12 in /x/1.txt"), signature("bad offset 7 in /x/2.txt"));
+  EXPECT_EQ(signature("short record fffe"), signature("short record efbbbf"));
   EXPECT_NE(signature("bad offset 12"), signature("out of memory"));
   EXPECT_EQ(signature("no", {.skip_header = 1}), signature("no", {.skip_header = 2}));
   EXPECT_NE(signature("no", {.skip_header = 1}), signature("no"));

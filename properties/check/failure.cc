@@ -37,7 +37,8 @@ std::string Gist(std::string_view message, std::string_view content) {
     const auto* start = std::find_if(next, message.end(), is_letter);
     next = std::find_if_not(start, message.end(), is_letter);
     const std::string_view word(start, next);
-    if (word.size() < kShortestWord || IsFromContent(word, content)) continue;
+    const bool may_be_hex = word.find_first_not_of("abcdef") == std::string_view::npos;
+    if (word.size() < kShortestWord || may_be_hex || IsFromContent(word, content)) continue;
     (gist += ' ') += word;
     ++words;
   }

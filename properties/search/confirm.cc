@@ -29,6 +29,11 @@ bool FailsAgain(Checker& checker, const Failure& failure) {
   });
 }
 
+void Replace(Finding& finding, Failure shrunk) {
+  if (shrunk.failing != finding.failure.failing) finding.case_path.clear();
+  finding.failure = std::move(shrunk);
+}
+
 bool Confirm(Checker& checker, Failure shrunk, Finding& finding) {
   constexpr std::size_t kTooSmallToBeSlow = 1024;
   const Case& found = finding.failure.failing;
@@ -50,13 +55,10 @@ bool Confirm(Checker& checker, Failure shrunk, Finding& finding) {
   const bool falls_back =
       !finding.repeated && changed && !only_slow && FailsEveryTime(checker, finding.failure);
   finding.repeated |= falls_back;
-  checker.SetImpatient(was_impatient && (finding.repeated || !hang));
+  checker.SetImpatient(was_impatient && (finding.repeated || only_slow || !hang));
 
   finding.flaky = !finding.repeated && !StopRequested();
-  if (!falls_back) {
-    if (changed) finding.case_path.clear();
-    finding.failure = std::move(shrunk);
-  }
+  if (!falls_back) Replace(finding, std::move(shrunk));
   return !(hang && finding.flaky);
 }
 

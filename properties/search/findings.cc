@@ -7,7 +7,6 @@
 #include "properties/search/confirm.h"
 #include "properties/search/shrink_steps.h"
 #include "properties/search/tally.h"
-#include "splitcheck/properties/shrink.h"
 #include "splitcheck/properties/stop.h"
 
 namespace splitcheck {
@@ -15,6 +14,7 @@ namespace {
 
 // Leaves time to confirm the result within the 30 s that shrinking may add to the budget.
 constexpr double kShrinkSecondsPastBudget = 18;
+constexpr double kMoreToConfirmAHang = 6;
 constexpr double kLongestShrink = 120;
 constexpr double kProgressInterval = 0.2;
 
@@ -33,7 +33,7 @@ Findings::Findings(const SearchConfig& config)
 }
 
 double Findings::Seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  return std::chrono::duration<double>(Clock::now() - start_).count();
 }
 
 double Findings::SecondsLeft() const {
@@ -82,18 +82,18 @@ void Findings::Take(Checker& checker, std::span<Verdict> verdicts, const std::st
   }
   while (!backlog_.empty() && MayShrinkNow(backlog_.Best())) {
     // Under a budget, one long shrink gives way to the search, and gets twice as long next time.
-    const bool may_pause = config_.budget && !config_.first && !config_.max_cases;
-    double seconds = SecondsLeft() + kShrinkSecondsPastBudget;
-    if (may_pause) {
+    const double most = SecondsLeft() + kShrinkSecondsPastBudget;
+    double seconds = most;
+    if (config_.budget && !config_.first && !config_.max_cases) {
       const double turn = std::clamp(config_.budget->count() / 4, 2.0, 30.0);
-      seconds = std::min(seconds, std::ldexp(turn, backlog_.Best().pauses));
+      seconds = std::min(most, std::ldexp(turn, backlog_.Best().pauses));
     }
+    const bool may_pause = seconds < std::min(most, kLongestShrink);
     Pursue(checker, backlog_.TakeBest(), seconds, may_pause, lock);
   }
 }
 
 bool Findings::MayShrinkNow(const Suspect& suspect) const {
-  
   if (Over()) return false;
   if (config_.first || config_.max_cases) return true;
   // The small stages usually find the same fault in a moment, and then it is nearly shrunk.
@@ -129,48 +129,56 @@ bool Findings::IsAcceptable(const Failure& smaller) const {
   return pinned == smaller.failing.options && !config_.known.Match(smaller);
 }
 
+ShrinkLimits Findings::LimitsFor(const Failure& failure, double seconds) {
+  ShrinkLimits limits{.accept = std::bind_front(&Findings::IsAcceptable, this),
+                      .enough = [this](const Failure& smaller) {
+                        const std::lock_guard guard(mutex_);
+                        return IsReported(smaller);
+                      }};
+  if (config_.max_cases && !config_.budget) return limits;
+  if (failure.kind == FailureKind::kHang) {
+    seconds = std::min(seconds, SecondsLeft() + kShrinkSecondsPastBudget - kMoreToConfirmAHang);
+  }
+  const std::chrono::duration<double> allowed(std::min(seconds, kLongestShrink));
+  limits.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
+  return limits;
+}
+
+Findings::Fate Findings::Examine(Checker& checker, Finding& finding, double seconds,
+                                 bool may_pause) {
+  ShrinkLimits limits = LimitsFor(finding.failure, seconds);
+  // Most candidates for a failure that seldom repeats pass by luck, so it soon stops shrinking.
+  if (!config_.max_cases && finding.failure.kind != FailureKind::kHang &&
+      !FailsAgain(checker, finding.failure)) {
+    limits.deadline = std::min(limits.deadline, Clock::now() + std::chrono::seconds(1));
+    may_pause = false;
+  }
+  Failure shrunk = Shrink(checker, finding.failure, limits);
+  if (limits.enough(shrunk)) return Fate::kDropped;
+  if (may_pause && Clock::now() >= limits.deadline) {
+    Replace(finding, std::move(shrunk));
+    return Fate::kPaused;
+  }
+  return Confirm(checker, std::move(shrunk), finding) ? Fate::kStands : Fate::kDropped;
+}
+
 void Findings::Pursue(Checker& checker, Suspect suspect, double seconds, bool may_pause,
                       Lock& lock) {
   Finding& finding = suspect.finding;
   if (IsReported(finding.failure)) return;
-  const auto began = std::chrono::steady_clock::now();
-  ShrinkLimits limits{.accept = std::bind_front(&Findings::IsAcceptable, this),
-                      .enough = [&](const Failure& smaller) {
-                        const std::lock_guard guard(mutex_);
-                        return IsReported(smaller);
-                      }};
-  if (config_.budget || !config_.max_cases) {
-    const std::chrono::duration<double> allowed(std::min(seconds, kLongestShrink));
-    limits.deadline = began + std::chrono::duration_cast<std::chrono::nanoseconds>(allowed);
+  // With no time or no subject left for a rerun, only a hang is in doubt.
+  Fate fate = finding.failure.kind == FailureKind::kHang ? Fate::kDropped : Fate::kStands;
+  if (seconds > 0 && !report_.broken) {
+    const double began = Seconds();
+    lock.unlock();
+    fate = Examine(checker, finding, seconds, may_pause);
+    lock.lock();
+    seconds_shrinking_ += Seconds() - began;
   }
-  // Past the time for shrinking, not even a rerun is affordable.
-  const bool too_late = seconds <= 0 || report_.broken;
-
-  lock.unlock();
-  // Most candidates for a failure that seldom repeats pass by luck, so it soon stops shrinking.
-  if (!too_late && !config_.max_cases && finding.failure.kind != FailureKind::kHang &&
-      !FailsAgain(checker, finding.failure)) {
-    limits.deadline = std::min(limits.deadline, began + std::chrono::seconds(1));
-    may_pause = false;
-  }
-  Failure shrunk = too_late ? finding.failure : Shrink(checker, finding.failure, limits);
-  const bool is_new = !limits.enough(shrunk);
-  const bool paused = is_new && may_pause && seconds < kLongestShrink &&
-                      std::chrono::steady_clock::now() >= limits.deadline;
-  if (paused) {
-    if (shrunk.failing != finding.failure.failing) finding.case_path.clear();
-    finding.failure = std::exchange(shrunk, {});
-    ++suspect.pauses;
-  }
-  const bool stands =
-      is_new && !paused && (too_late || Confirm(checker, std::move(shrunk), finding));
-  lock.lock();
-
-  seconds_shrinking_ +=
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-  if (stands) {
+  if (fate == Fate::kStands) {
     Keep(std::move(finding));
-  } else if (paused) {
+  } else if (fate == Fate::kPaused) {
+    ++suspect.pauses;
     backlog_.Add(std::move(suspect));
   }
 }

@@ -11,6 +11,7 @@
 #include "properties/search/backlog.h"
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/search.h"
+#include "splitcheck/properties/shrink.h"
 
 namespace splitcheck {
 
@@ -38,7 +39,9 @@ class Findings {
   Report Finish();
 
  private:
+  using Clock = std::chrono::steady_clock;
   using Lock = std::unique_lock<std::mutex>;
+  enum class Fate { kStands, kPaused, kDropped };
 
   // These need the lock, and Pursue lets go of it while it works.
   bool IsReported(const Failure& failure) const;
@@ -46,10 +49,13 @@ class Findings {
   void Pursue(Checker& checker, Suspect suspect, double seconds, bool may_pause, Lock& lock);
   void Keep(Finding finding);
 
+  // These run without it. Examine shrinks for up to `seconds`, and confirms the result.
+  Fate Examine(Checker& checker, Finding& finding, double seconds, bool may_pause);
+  ShrinkLimits LimitsFor(const Failure& failure, double seconds);
   bool IsAcceptable(const Failure& smaller) const;
 
   const SearchConfig& config_;
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const Clock::time_point start_ = Clock::now();
   std::atomic<bool> over_ = false;
 
   std::mutex mutex_;  // Guards the rest.

@@ -64,9 +64,13 @@ Lanes::Lanes(const SearchSpace& space, const SearchConfig& config, Shard part)
 }
 
 void Lanes::Add(Stage stage, double share, std::unique_ptr<Lane> lane, std::size_t most_at_once) {
-  const std::size_t first_turn = std::clamp<std::size_t>(space_.capabilities.batch / 8, 1, 4);
-  accounts_.push_back(
-      {stage, share, std::move(lane), most_at_once, std::min(first_turn, most_at_once)});
+  // An engine reads the files of a batch in one job if they have the same options and splitting,
+  // as an exhaustive lane's do. Then many cost little more than one.
+  const std::size_t eighth =
+      std::clamp<std::size_t>(space_.capabilities.batch / 8, 1, most_at_once);
+  const std::size_t least = stage == Stage::kExhaustive ? eighth : 1;
+  const std::size_t first_turn = std::max(least, std::min<std::size_t>(eighth, 4));
+  accounts_.push_back({stage, share, std::move(lane), least, most_at_once, first_turn});
 }
 
 void Lanes::AddSmall(Stage stage, double share, std::function<bool(Case&)> next) {
@@ -180,14 +184,19 @@ void Lanes::Charge(double seconds, std::uint64_t split_reads) {
 
   const auto count = static_cast<double>(count_);
   shortest_turn_ = std::min(seconds, shortest_turn_.value_or(seconds));
-  current_->spent += seconds;
+  // While batches of short strings last, they are the best buy.
+  constexpr std::size_t kShortStrings = 400;
+  const bool bargain = current_->least_at_once > 1 && current_->cases < kShortStrings;
+  current_->spent += bargain ? seconds / 6 : seconds;
+  current_->cases += count_;
   spent_ += seconds;
   if (current_->stage == Stage::kLarge) spent_on_large_ += seconds;
   current_->lane->Measured((seconds - *shortest_turn_) / count);
 
   const double ideal = space_.capabilities.batch > 1 ? std::max(0.05, 4 * *shortest_turn_) : 3e-4;
   const auto wanted = static_cast<std::size_t>(count * std::min(ideal / seconds, 4.0));
-  current_->at_once = std::clamp<std::size_t>(wanted, 1, current_->most_at_once);
+  current_->at_once =
+      std::clamp<std::size_t>(wanted, current_->least_at_once, current_->most_at_once);
 }
 
 }  // namespace splitcheck

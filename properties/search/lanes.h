@@ -38,8 +38,10 @@ class Lanes {
     Stage stage;
     double share;
     std::unique_ptr<Lane> lane;
+    std::size_t least_at_once;
     std::size_t most_at_once;
-    std::size_t at_once = 1;
+    std::size_t at_once;
+    std::uint64_t cases = 0;
     double spent = 0;
   };
 

@@ -71,7 +71,7 @@ void LargeWriter::WriteRecord(std::uint64_t length) {
 }
 
 void LargeWriter::WriteShortRecords(std::uint64_t count) {
-  for (; count > 0; --count) WriteRecord(vocabulary_.unit() * random_.Between(1, 4));
+  for (; count > 0; --count) WriteRecord(vocabulary_.unit() * random_.Below(4));
 }
 
 std::uint64_t LargeWriter::MostSplits() const {

@@ -60,9 +60,9 @@ std::set<std::size_t, std::greater<>> ChunkStarts(const Case& value, std::size_t
 // Offers `shorter` as it is, then with the sizes that may have spanned the `lost` bytes reduced.
 bool OfferWithSizes(Case shorter, std::size_t lost, const Offer& offer) {
   if (offer(shorter)) return true;
-  if (shorter.overshoot != 0) {
+  if (shorter.overshoot != 0 || shorter.hole) {
     Case same_end = shorter;
-    same_end.overshoot += lost;
+    (same_end.hole ? same_end.hole->length : same_end.overshoot) += lost;
     if (offer(std::move(same_end))) return true;
   }
   Case all_reduced = shorter;
