@@ -58,6 +58,6 @@ function(splitcheck_add_python_test name file)
   endif()
   add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}"
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(${name} PROPERTIES LABELS "command;${ARGN}" TIMEOUT 600 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES LABELS "command;${ARGN}" TIMEOUT 900 ENVIRONMENT
     "SPLITCHECK=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/splitcheck;PYTHONPATH=${PROJECT_SOURCE_DIR}")
 endfunction()

@@ -36,7 +36,7 @@ class Mutation {
            vocabulary_.Encoded(bom ? std::string(kUtf8Bom) : token));
   }
 
-  // Moves the buffer's edge to a terminator, or the terminator to a power of two.
+  // Moves the buffer's edge to a terminator, or the terminator to a vector's edge.
   void SlideToEdge() {
     const std::uint64_t at = NearTerminator();
     if (space_.Varies(Option::kBufferSize) && random_.Percent(40)) {
@@ -44,11 +44,11 @@ class Mutation {
     } else if (space_.capabilities.short_reads && random_.Percent(30)) {
       value_.read_sizes = {at, 1 + random_.Below(3)};
     } else {
-      const std::uint64_t edge = std::uint64_t{1}
-                                 << random_.Between(4, random_.Percent(95) ? 7 : 16);
-      Insert(0, std::string((edge - at % edge) % edge, vocabulary_.letters()[0]));
+      Slide(at, random_.OneOf({16, 32, 64}));
     }
   }
+
+  void SlideFar() { Slide(NearTerminator(), std::uint64_t{1} << random_.Between(8, 16)); }
 
   void RecutMembers() {
     if (value_.options.codec == Codec::kNone) return SpliceToken();
@@ -75,6 +75,10 @@ class Mutation {
     return std::min(at + random_.Below(terminator.size() + 2), content.size());
   }
 
+  void Slide(std::uint64_t at, std::uint64_t edge) {
+    Insert(0, std::string((edge - at % edge) % edge, vocabulary_.letters()[0]));
+  }
+
   void Insert(std::size_t at, const std::string& bytes) {
     const Edit edit{at / vocabulary_.unit() * vocabulary_.unit(), 0, bytes};
     value_ = Edited(value_, {&edit, 1});
@@ -97,7 +101,8 @@ class Mutation {
 
 }  // namespace
 
-bool TrimOften(Random& random, Case& value) {
+bool BalanceLength(const SearchSpace& space, Random& random, Case& value) {
+  if (random.Below(1000) == 0) return Mutation(space, random, value).SlideFar(), true;
   constexpr std::size_t kCheap = 40;
   const std::size_t size = value.content.size();
   if (random.Below(size + 1) <= kCheap) return false;

@@ -7,9 +7,10 @@
 
 namespace splitcheck::fuzz {
 
-// Cuts a long case down, the more often the longer it is, and tells whether it did. Long cases then
-// take a fixed share of the time, however many of them the corpus holds.
-bool TrimOften(Random& random, Case& value);
+// Now and then slides a terminator to a far power of two, and otherwise cuts a long case down, the
+// more often the longer it is. Long cases then take a fixed share of the time, however many of them
+// the corpus holds. Tells whether it changed the case.
+bool BalanceLength(const SearchSpace& space, Random& random, Case& value);
 
 void MutateCase(const SearchSpace& space, Random& random, Case& value);
 
