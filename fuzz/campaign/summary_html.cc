@@ -4,6 +4,7 @@
 #include <kainjow/mustache.hpp>
 
 #include "fuzz/campaign/summary.h"
+#include "properties/report/page.h"
 #include "splitcheck/properties/bytes_text.h"
 
 namespace splitcheck::fuzz {
@@ -11,23 +12,15 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-constexpr const char* kTemplate = R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>splitcheck campaign</title>
-<style>
-body { font: 15px/1.5 system-ui, sans-serif; color: #1b1f24; background: #fff; max-width: 66rem;
-       margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h1 { font-size: 1.15rem; padding: .7rem 1rem; background: #fdecea } h1.pass { background: #e4f5e7 }
-h2 { font-size: 1.1rem; margin-top: 2rem } h3 { font-size: 1rem; margin-bottom: .3rem }
+constexpr const char* kStyle = R"(
+h3 { font-size: 1rem; margin-bottom: .3rem }
 pre { font-size: 13px; background: #f6f8fa; padding: .7rem; margin: 0; white-space: pre-wrap }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: 1.2rem }
 figure { margin: 0 } small, text { color: #57606a; fill: #57606a; font-size: 12px }
 polyline { fill: none; stroke: #0b62c4; stroke-width: 2 } path { fill: none; stroke: #afb8c1 }
-</style></head><body>
-<h1 class="{{verdict}}">{{headline}}</h1>
-{{#remarks}}<p>{{.}}</p>{{/remarks}}
+)";
+
+constexpr const char* kBody = R"(
 {{#problems}}<h2>{{title}}</h2><pre>{{details}}</pre>
 {{/problems}}
 <h2>Edges covered over time</h2>
@@ -42,7 +35,6 @@ polyline { fill: none; stroke: #0b62c4; stroke-width: 2 } path { fill: none; str
 {{#coverage}}<h2>Lines never reached</h2><p>{{.}}</p>{{/coverage}}
 {{#files}}<h3>{{name}}</h3><pre>{{lines}}</pre>
 {{/files}}
-</body></html>
 )";
 
 mustache::object PlotOf(const TargetProgress& target, double seconds) {
@@ -94,7 +86,8 @@ std::string RenderHtml(const Summary& summary) {
   for (const TargetProgress& target : summary.targets) {
     targets.emplace_back(PlotOf(target, summary.seconds));
   }
-  mustache::object page = {{"verdict", VerdictOf(summary)},
+  mustache::object page = {{"title", "campaign"},
+                           {"verdict", VerdictOf(summary)},
                            {"headline", Headline(summary)},
                            {"remarks", remarks},
                            {"problems", problems},
@@ -104,7 +97,7 @@ std::string RenderHtml(const Summary& summary) {
     page["coverage"] = Describe(*summary.coverage);
     page["files"] = FilesOf(summary.coverage->unreached);
   }
-  return mustache::mustache(kTemplate).render(page);
+  return mustache::mustache(PageTemplate(kStyle, kBody)).render(page);
 }
 
 }  // namespace splitcheck::fuzz

@@ -2,6 +2,7 @@
 #include <kainjow/mustache.hpp>
 
 #include "properties/report/comparison.h"
+#include "properties/report/page.h"
 #include "properties/report/phrases.h"
 #include "properties/report/picture.h"
 #include "splitcheck/properties/bytes_text.h"
@@ -13,17 +14,7 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-constexpr const char* kTemplate = R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>splitcheck: {{subject}}</title>
-<style>
-body { font: 15px/1.5 system-ui, sans-serif; color: #1b1f24; background: #fff; max-width: 62rem;
-       margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h1 { font-size: 1.15rem; padding: .7rem 1rem; background: #fdecea; white-space: pre-wrap }
-h1.pass { background: #e4f5e7 }
-h2 { font-size: 1.1rem; margin-top: 2.2rem; padding-top: 1rem; border-top: 1px solid #d0d7de }
+constexpr const char* kStyle = R"(
 td, dd, .file { font-family: ui-monospace, monospace; font-size: 14px }
 .file { display: flex; flex-wrap: wrap; row-gap: .6rem; align-items: flex-start }
 .cell { text-align: center; min-width: 1.9rem }
@@ -38,9 +29,9 @@ table { border-collapse: collapse }
 th, td { text-align: left; padding: .2rem .9rem; white-space: pre-wrap; vertical-align: top }
 tr.first td { border-top: 1px solid #d0d7de }
 tr.wrong td { background: #fdecea } tr.wrong td:last-child { color: #b3261e; font-weight: bold }
-</style></head><body>
-<h1 class="{{verdict}}">{{headline}}</h1>
-{{#remarks}}<p>{{.}}</p>{{/remarks}}
+)";
+
+constexpr const char* kBody = R"(
 {{#findings}}
 <h2>{{kind}}: {{rule}}</h2>
 <div class="file">{{#cells}}{{#mark}}<div class="mark">{{.}}</div>{{/mark}}<div class="cell {{style}}"><span>{{text}}</span><small>{{offset}}</small></div>{{/cells}}</div>
@@ -50,7 +41,6 @@ tr.wrong td { background: #fdecea } tr.wrong td:last-child { color: #b3261e; fon
 {{/rows}}</table>{{/has_rows}}
 <dl>{{#steps}}<dt>{{label}}</dt><dd>{{text}}</dd>{{/steps}}</dl>
 {{/findings}}
-</body></html>
 )";
 
 // One cell for each byte near a mark, and one for all the bytes between.
@@ -114,12 +104,13 @@ std::string RenderHtml(const Report& report) {
   mustache::list findings;
   for (const Finding& finding : report.findings) findings.emplace_back(DataOf(finding));
   const std::vector<std::string> remarks = Remarks(report);
-  return mustache::mustache(kTemplate).render(mustache::object{
-      {"subject", Escape(report.subject)},
-      {"verdict", std::string(report.interrupted ? "interrupted" : Name(report.verdict()))},
-      {"headline", Headline(report)},
-      {"remarks", mustache::list(remarks.begin(), remarks.end())},
-      {"findings", findings}});
+  return mustache::mustache(PageTemplate(kStyle, kBody))
+      .render(mustache::object{
+          {"title", Escape(report.subject)},
+          {"verdict", std::string(report.interrupted ? "interrupted" : Name(report.verdict()))},
+          {"headline", Headline(report)},
+          {"remarks", mustache::list(remarks.begin(), remarks.end())},
+          {"findings", findings}});
 }
 
 }  // namespace splitcheck
