@@ -331,6 +331,10 @@ std::uint64_t ScriptsOf(Shape shape) {
 
 void WriteShape(Shape shape, std::uint64_t scale, std::optional<std::uint64_t> script,
                 const ReadOptions& options, Random& random, LargeWriter& out) {
+  // A mark moves every later byte, and may be missed before a first record that is long.
+  if (script ? shape == Shape::kLongRecord && script == 1 : random.Percent(12)) {
+    out.Append(out.vocabulary().Encoded(std::string(kUtf8Bom)));
+  }
   ShapeWriter writer(scale, script, options, random, out);
   (writer.*kEntries.at(static_cast<std::size_t>(shape)).write)();
 }
