@@ -41,7 +41,8 @@ std::optional<fs::path> FinderOf(const fs::path& input) {
 }
 
 bool IsNamedByEngine(const fs::path& input) {
-  return RE2::FullMatch(input.filename().string(), "([a-z-]+-)?[0-9a-f]{40}");
+  return RE2::FullMatch(input.filename().string(),
+                        "[0-9a-f]{40}|(crash|leak|oom|timeout|minimized-from)-[0-9a-f]{16,40}");
 }
 
 Result<Kept> KeepCase(Subject& subject, SavedCase saved, const fs::path& regressions) {

@@ -1,6 +1,8 @@
 #include "fuzz/campaign/engine.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "fuzz/campaign/folders.h"
 #include "properties/subjects/child.h"
@@ -53,8 +55,12 @@ Result<EngineRun> Engine::Run(std::vector<std::string> arguments, const Watcher&
                    .log = std::move((*child)->errors())};
 }
 
-Result<EngineRun> Engine::Fuzz(const fs::path& corpus, const fs::path& artifacts,
-                               std::chrono::seconds time, const Watcher& watch) const {
+Result<EngineRun> Engine::Fuzz(const fs::path& corpus, std::chrono::seconds time,
+                               const Watcher& watch) const {
+  // libFuzzer does not notice when a write fails, so the failing input comes back through memory.
+  const int memory = memfd_create("input", MFD_CLOEXEC);
+  if (memory < 0) return SystemFailure("memfd_create");
+  const std::string failing = fmt::format("/proc/{}/fd/{}", getpid(), memory);
   // A custom mutator turns the slow growth of inputs off, and long inputs are slow.
   std::vector<std::string> arguments = {fmt::format("-max_total_time={}", time.count()),
                                         fmt::format("-max_len={}", kLongestInput),
@@ -63,12 +69,17 @@ Result<EngineRun> Engine::Fuzz(const fs::path& corpus, const fs::path& artifacts
                                         "-print_final_stats=1",
                                         "-print_funcs=0",
                                         "-report_slow_units=100000",
-                                        ArtifactFlag(artifacts),
+                                        "-exact_artifact_path=" + failing,
                                         Operand(corpus)};
   if (fs::exists(program_.dictionary())) {
     arguments.push_back("-dict=" + program_.dictionary().string());
   }
-  return Run(std::move(arguments), watch);
+  Result<EngineRun> run = Run(std::move(arguments), watch);
+  if (run && run->log.find("Test unit written to " + failing) != std::string::npos) {
+    run->failing_input = ReadWholeFile(failing).value_or("");
+  }
+  close(memory);
+  return run;
 }
 
 Result<EngineRun> Engine::RunOne(const fs::path& input) const { return Run({Operand(input)}); }

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,11 +14,12 @@ namespace splitcheck::fuzz {
 
 struct EngineRun {
   bool failed = false;
-  bool stopped = false;  // It was cut short, so `failed` says nothing.
-  std::string log;       // The end of its standard error.
+  bool stopped = false;                      // It was cut short, so `failed` says nothing.
+  std::string log;                           // The end of its standard error.
+  std::optional<std::string> failing_input;  // From Fuzz.
 };
 
-// libFuzzer exits 0 on some failures, so callers judge by what appears in `artifacts` as well.
+// libFuzzer exits 0 on some failures, so callers judge by the failing inputs as well.
 class Engine {
  public:
   using Path = std::filesystem::path;
@@ -30,8 +32,7 @@ class Engine {
 
   const Program& program() const { return program_; }
 
-  Result<EngineRun> Fuzz(const Path& corpus, const Path& artifacts, std::chrono::seconds time,
-                         const Watcher& watch) const;
+  Result<EngineRun> Fuzz(const Path& corpus, std::chrono::seconds time, const Watcher& watch) const;
 
   Result<EngineRun> RunOne(const Path& input) const;
 

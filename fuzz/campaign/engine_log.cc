@@ -40,12 +40,6 @@ EngineStatus StatusIn(std::string_view log) {
   return status;
 }
 
-std::optional<std::string> ArtifactIn(std::string_view log) {
-  static const RE2 kWritten(R"((?s)Test unit written to .*/(\w+-[0-9a-f]{40})\n)", kBytes);
-  std::string name;
-  return RE2::PartialMatch(log, kWritten, &name) ? std::optional(name) : std::nullopt;
-}
-
 Death DeathIn(std::string_view log) {
   if (const std::size_t at = log.find(kViolationMark); at != std::string_view::npos) {
     std::string_view words = log.substr(at + kViolationMark.size());

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,9 +15,6 @@ struct EngineStatus {
 
 // The latest figures in the log of one run.
 EngineStatus StatusIn(std::string_view log);
-
-// The name of the file in which the run saved a failing input, if it did.
-std::optional<std::string> ArtifactIn(std::string_view log);
 
 struct Death {
   std::string kind;   // "violation", "hang", "memory", "leak" or "crash".

@@ -62,12 +62,16 @@ Result<Workspace> Workspace::Open(const fs::path& out) {
   }
   return workspace.CheckSpace()
       .and_then([&] { return WriteFileAtomically(workspace.root_ / ".gitignore", "*\n"); })
+      .and_then([&] {
+        return WriteFileAtomically(workspace.root_ / ".reserve", std::string(1 << 20, '-'));
+      })
       .map([&] { return workspace; });
 }
 
 Result<void> Workspace::CheckSpace() const {
   constexpr std::uintmax_t kLeastFree = std::uintmax_t{2} << 20;
   if (fs::space(root_).available >= kLeastFree) return {};
+  fs::remove(root_ / ".reserve");
   return Fail(ErrorCause::kIo, 0, root_.string() + ": the disk is full, with under 2 MiB free");
 }
 

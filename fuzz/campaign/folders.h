@@ -55,7 +55,8 @@ class Workspace {
 
   const std::filesystem::path& root() const { return root_; }
 
-  // libFuzzer does not notice when a write fails, so a campaign stops before one would.
+  // An error if the disk is nearly full. It then frees a reserve, so that the last findings and the
+  // summary can still be written.
   Result<void> CheckSpace() const;
 
  private:

@@ -67,19 +67,25 @@ Result<void> Fuzzing::Absorb(std::vector<fs::path> others) {
 Result<void> Fuzzing::Fuzz(std::chrono::seconds time) {
   double watched = ledger_.Seconds();
   std::uint64_t counted = 0;
-  Result<EngineRun> run =
-      engine_.Fuzz(folder_.corpus, folder_.artifacts, time, [&](std::string_view log) {
-        EngineStatus status = StatusIn(log);
-        status.executions = std::max(status.executions, counted);
-        status.executions -= std::exchange(counted, status.executions);
-        const double before = std::exchange(watched, ledger_.Seconds());
-        ledger_.Progress(index_, status, watched - before);
-        return !ledger_.Over();
-      });
+  Result<EngineRun> run = engine_.Fuzz(folder_.corpus, time, [&](std::string_view log) {
+    EngineStatus status = StatusIn(log);
+    status.executions = std::max(status.executions, counted);
+    status.executions -= std::exchange(counted, status.executions);
+    const double before = std::exchange(watched, ledger_.Seconds());
+    ledger_.Progress(index_, status, watched - before);
+    return !ledger_.Over();
+  });
   if (!run) return Forward(run);
-  if (const std::optional<std::string> name = ArtifactIn(run->log)) {
+  if (const std::optional<std::string>& input = run->failing_input) {
+    const fs::path artifact =
+        folder_.artifacts / fmt::format("crash-{:016x}", std::hash<std::string>()(*input));
+    Result<void> space = workspace_.CheckSpace();
+    // One that is there already may have been minimised.
+    if (!fs::exists(artifact)) {
+      if (Result<void> saved = WriteFileAtomically(artifact, *input); !saved) return saved;
+    }
     const std::lock_guard lock(triage_mutex_);
-    return triage_.TakeFresh(folder_.artifacts / *name, run->log);
+    return triage_.TakeFresh(artifact, run->log).and_then([&] { return space; });
   }
   if (!run->stopped && (run->failed || counted == 0)) return Unusable(run->log);
   return {};

@@ -69,14 +69,16 @@ Result<void> Triage::TakeStored() {
 
 Result<void> Triage::TakeFresh(const fs::path& artifact, std::string_view log) {
   // Another core may have hit the same input, and removed it as a repeat.
-  if (kept_.contains(artifact) || !fs::exists(artifact)) return {};
+  if (!fs::exists(artifact)) return {};
   return Take(artifact, DeathIn(log), true);
 }
 
 Result<void> Triage::Take(const fs::path& artifact, const Death& death, bool is_fresh) {
   const Program& program = engine_.program();
   const auto is_repeat = [&](const std::string& key, const std::string& alias = {}) {
-    return ledger_.CountAgain(key, alias) && (fs::remove(artifact), true);
+    if (!ledger_.CountAgain(key, alias)) return false;
+    if (!kept_.contains(artifact)) fs::remove(artifact);
+    return true;
   };
   // The log alone tells crashes apart, which spares a slow shrink for each.
   const bool is_violation = death.kind == "violation";

@@ -22,7 +22,7 @@ Result<bool> FailsOn(const Program& program, const std::filesystem::path& input)
 // The binary that found `input`, if a campaign saved it.
 std::optional<std::filesystem::path> FinderOf(const std::filesystem::path& input);
 
-// Whether the name ends as those that libFuzzer gives its files do.
+// Whether the name is one that libFuzzer or a campaign gives.
 bool IsNamedByEngine(const std::filesystem::path& input);
 
 struct Kept {
