@@ -44,6 +44,17 @@ Case Edited(const Case& value, std::span<const Edit> edits) {
   return edited;
 }
 
+Case EditedThroughout(const Case& value, std::span<const Edit> edits) {
+  constexpr std::uint64_t kLargeSplit = 16;
+  Case edited = Edited(value, edits);
+  auto* size = std::get_if<SplitSize>(&edited.splitting);
+  if (size != nullptr && size->bytes > kLargeSplit && value.options.codec == Codec::kNone) {
+    MoveOffsets(edits, {&size->bytes, 1});
+    size->bytes = std::max<std::uint64_t>(size->bytes, 1);
+  }
+  return edited;
+}
+
 Case Without(const Case& value, std::size_t start, std::size_t length) {
   const Edit edit{start, length, {}};
   return Edited(value, {&edit, 1});
@@ -55,7 +66,7 @@ Case Substituted(const Case& value, std::string_view from, std::string_view to) 
        at = value.content.find(from, at + from.size())) {
     edits.push_back({at, from.size(), to});
   }
-  return Edited(value, edits);
+  return EditedThroughout(value, edits);
 }
 
 void LimitSplits(std::uint64_t most, Case& value) {

@@ -18,6 +18,9 @@ struct Edit {
 // `edits` are in order and do not overlap.
 Case Edited(const Case& value, std::span<const Edit> edits);
 
+// The same for edits all through the file, where a large split size moves like its first cut.
+Case EditedThroughout(const Case& value, std::span<const Edit> edits);
+
 Case Without(const Case& value, std::size_t start, std::size_t length);
 
 // Replaces every occurrence of `from`, which is not empty.

@@ -250,9 +250,10 @@ TEST(Shrink, CutsALargeFileDownInFewRequests) {
   EXPECT_EQ(batch.value.content.size(), 4097);
   EXPECT_LT(batch.requests, 400);
 
-  // At the third edge of a buffer whose size is no power of two.
-  const Case late = {.content = records.substr(0, 999) + std::string(29'000, 'z') + "\r\nb\n",
-                     .splitting = Cuts{}};
+  // At the third edge of a buffer whose size is no power of two, after an empty record.
+  const Case late = {
+      .content = "\n" + records.substr(0, 998) + std::string(29'000, 'z') + "\r\nb\n",
+      .splitting = Cuts{}};
   const Shrunk edge = ShrinkOn("cr-forgotten-10000", late);
   EXPECT_EQ(edge.value.content, std::string(9999, 'a') + "\r\n");
   EXPECT_LT(edge.requests, 400);

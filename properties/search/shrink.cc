@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <unordered_map>
 
 #include "properties/check/splitting.h"
@@ -32,6 +31,7 @@ std::vector<ShrinkStep> AllSteps(const Case& value) {
     add_halvings(DeleteTail, 1);
     add_halvings(DeleteHead, 1);
     add_halvings(FlattenChunks, 1);
+    add_halvings(EmptyRecordsInChunks, 4);
     steps.emplace_back(ScaleDownWithBuffer);
   }
   add_halvings(DeleteRows, 2);
@@ -42,6 +42,11 @@ std::vector<ShrinkStep> AllSteps(const Case& value) {
   }
   steps.insert(steps.end(), {FlattenData, FlattenByteSets, ShortenEverywhere, SimplifyBytes,
                              DivideOffset, DeletePairsAndStretches});
+  // A planner's arithmetic may go wrong only at scattered sizes.
+  const bool by_count = std::holds_alternative<SplitCount>(value.splitting);
+  for (std::size_t length = size; by_count && size <= kSmallContent && length > 4; --length) {
+    steps.emplace_back(std::bind_front(DeleteHead, length));
+  }
   return steps;
 }
 
@@ -62,16 +67,31 @@ class TriedCases {
   std::unordered_map<std::size_t, std::vector<Case>> by_content_;  // Stored without the content.
 };
 
+// The records that came, less those that should have.
+struct Surplus {
+  std::ptrdiff_t empty = 0;
+  std::ptrdiff_t others = 0;
+
+  explicit Surplus(const Failure& failure) {
+    for (const std::string& record : failure.expected) --(record.empty() ? empty : others);
+    for (const SplitRecords& split : failure.actual) {
+      for (const std::string& record : split.records) ++(record.empty() ? empty : others);
+    }
+  }
+
+  bool is_only_empty() const { return empty > 0 && others == 0; }
+};
+
 bool IsSameFault(const Failure& was, const Failure& now) {
   if (Symptom(was) == Symptom(now)) return true;
   if (now.oracle != was.oracle || std::min(now.kind, was.kind) <= FailureKind::kError) return false;
   // A read from the wrong offset gives whatever lies there.
   if (was.oracle == Oracle::kHole) return true;
+  const Surplus surplus(was);
+  // An extra empty record counts as a duplicate wherever the file has one of its own.
+  if (surplus.is_only_empty() && Surplus(now).is_only_empty()) return true;
   // "Altered" with a wrong count is a mixture of the plainer kinds, and may become one of them.
-  const std::size_t count = std::accumulate(
-      was.actual.begin(), was.actual.end(), std::size_t{0},
-      [](std::size_t sum, const auto& split) { return sum + split.records.size(); });
-  return was.kind == FailureKind::kAltered && count != was.expected.size();
+  return was.kind == FailureKind::kAltered && surplus.empty + surplus.others != 0;
 }
 
 class Shrinker {

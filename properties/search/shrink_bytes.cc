@@ -1,4 +1,4 @@
-// Steps that change every occurrence of a byte or a substring at once.
+// Steps that change every occurrence of a byte or a substring, in the file or in a chunk of it.
 #include <algorithm>
 #include <array>
 #include <string>
@@ -64,6 +64,19 @@ bool OfferFlattened(const Case& value, std::string_view bytes, const Offer& offe
   return flatter.content != value.content && offer(std::move(flatter));
 }
 
+// Where the chunks start that hold any of `bytes`. None if there are many: with so many that
+// mattered at twice the length, the fault needs them all.
+std::vector<std::size_t> ChunksHolding(std::string_view bytes, std::size_t length,
+                                       const Case& value) {
+  std::vector<std::size_t> starts;
+  for (std::size_t at = 0; (at = value.content.find_first_of(bytes, at)) != std::string::npos;) {
+    if (starts.size() == Breadth(value)) return {};
+    starts.push_back(at - at % length);
+    at = starts.back() + length;
+  }
+  return starts;
+}
+
 }  // namespace
 
 bool FlattenData(const Case& value, const Offer& offer) {
@@ -92,6 +105,32 @@ bool DeleteFiller(const Case& value, const Offer& offer) {
   };
   return offer_with(plain, "") || offer_with(plain + plain, plain) || offer_with("\r\n", "\n") ||
          offer_with("\r", "\n");
+}
+
+bool EmptyRecordsInChunks(std::size_t length, const Case& value, const Offer& offer) {
+  const std::string data = kPlainByte + DataBytes(value);
+  return std::ranges::any_of(ChunksHolding(data, length, value), [&](std::size_t start) {
+    const std::string_view head = std::string_view(value.content).substr(0, start + length);
+    std::vector<Edit> edits;
+    for (std::size_t at = start; (at = head.find_first_of(data, at)) != std::string::npos;) {
+      const std::size_t end = std::min(head.find_first_not_of(data, at), head.size());
+      edits.push_back({at, end - at, {}});
+      at = end;
+    }
+    // Deleting one stretch is another step's work.
+    return edits.size() > 1 && offer(EditedThroughout(value, edits));
+  });
+}
+
+bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer) {
+  std::string others = DistinctBytes(value.content);
+  std::erase(others, kPlainByte);
+  return std::ranges::any_of(ChunksHolding(others, length, value), [&](std::size_t start) {
+    Case flatter = value;
+    const std::size_t count = std::min(length, value.content.size() - start);
+    flatter.content.replace(start, count, count, kPlainByte);
+    return offer(std::move(flatter));
+  });
 }
 
 bool ShortenEverywhere(const Case& value, const Offer& offer) {

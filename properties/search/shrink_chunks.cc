@@ -11,11 +11,6 @@
 namespace splitcheck {
 namespace {
 
-// How many places a step may try.
-std::size_t Breadth(const Case& value) {
-  return value.content.size() <= kLargeContent ? kSmallContent : 8;
-}
-
 // The first few offsets that a fault may be tied to.
 std::vector<std::uint64_t> Marks(const Case& value) {
   const std::size_t most = Breadth(value) == kSmallContent ? 6 : 3;
@@ -197,22 +192,6 @@ bool ScaleDownWithBuffer(const Case& value, const Offer& offer) {
     }
   }
   return false;
-}
-
-bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer) {
-  const std::string& content = value.content;
-  std::vector<std::size_t> starts;
-  for (std::size_t at = 0; (at = content.find_first_not_of(kPlainByte, at)) != content.npos;) {
-    // With so many chunks that mattered at twice the length, the fault needs them all.
-    if (starts.size() == Breadth(value)) return false;
-    starts.push_back(at - at % length);
-    at = starts.back() + length;
-  }
-  return std::ranges::any_of(starts, [&](std::size_t start) {
-    Case flatter = value;
-    std::fill_n(&flatter.content[start], std::min(length, content.size() - start), kPlainByte);
-    return offer(std::move(flatter));
-  });
 }
 
 bool DeletePairsAndStretches(const Case& value, const Offer& offer) {

@@ -21,6 +21,12 @@ std::vector<ShrinkStep> SettingSteps();
 inline constexpr std::size_t kSmallContent = 48;
 // Past this size, each try is dear.
 inline constexpr std::size_t kLargeContent = 512;
+
+// How many places a step may try.
+inline std::size_t Breadth(const Case& value) {
+  return value.content.size() <= kLargeContent ? kSmallContent : 8;
+}
+
 // What a byte that does not matter becomes.
 inline constexpr char kPlainByte = 'a';
 
@@ -40,7 +46,7 @@ bool DeleteWholeSplits(const Case& value, const Offer& offer);
 bool DivideOffset(const Case& value, const Offer& offer);
 // Long runs become short ones, and the buffer option makes the buffer short to match.
 bool ScaleDownWithBuffer(const Case& value, const Offer& offer);
-bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer);
+
 // For what only goes in twos, such as quotes, and for longer stretches than the usual chunks.
 bool DeletePairsAndStretches(const Case& value, const Offer& offer);
 
@@ -50,6 +56,9 @@ bool FlattenData(const Case& value, const Offer& offer);
 bool FlattenByteSets(const Case& value, const Offer& offer);
 // Leaves as many records, each as short as can be.
 bool DeleteFiller(const Case& value, const Offer& offer);
+// The same in one chunk, for a fault that needs a few of its records to differ.
+bool EmptyRecordsInChunks(std::size_t length, const Case& value, const Offer& offer);
+bool FlattenChunks(std::size_t length, const Case& value, const Offer& offer);
 bool ShortenEverywhere(const Case& value, const Offer& offer);
 bool SimplifyBytes(const Case& value, const Offer& offer);
 // Every row loses its first or last field, so that all keep the same number.
