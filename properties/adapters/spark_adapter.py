@@ -1,6 +1,8 @@
 """Spark SQL's text and CSV sources, by split size. Files with equal settings share one job.
 
-spark_adapter.py text|csv
+spark_adapter.py text|csv [CODEC...]
+
+Codecs are left out by default: they are Hadoop's, whose own adapter checks them far sooner.
 """
 
 import collections
@@ -116,14 +118,22 @@ def starts(request: Request) -> range:
 
 if __name__ == "__main__":
     say = take_standard_output()
-    source = Source(is_csv=sys.argv[1:] == ["csv"])
+    source = Source(is_csv=sys.argv[1] == "csv")
     dialect: Json = {"line_ends": ["lf", "crlf", "cr"], "terminator": "strip", "bom": "strip"}
     if source.is_csv:
-        can: Json = {"options": ["quote", "skip_header"]}
+        options = ["quote", "skip_header"]
         dialect |= {"empty_lines": "drop_blank", "bytes": "text", "rows": True}
     else:
-        can = {"options": ["delimiter"], "codecs": ["gzip", "bzip2"]}
+        options = ["delimiter"]
         dialect |= {"empty_lines": "keep", "bytes": "any"}
-    name = f"spark-{sys.argv[1]} {source.spark.version}"
-    serve_batches(source.answer, say, name=name, drive="size", batch=512, dialect=dialect, **can)
+    serve_batches(
+        source.answer,
+        say,
+        name=f"spark-{sys.argv[1]} {source.spark.version}",
+        drive="size",
+        options=options,
+        codecs=sys.argv[2:],
+        batch=512,
+        dialect=dialect,
+    )
     source.spark.stop()

@@ -13,7 +13,6 @@ COMMAND = os.environ["SPLITCHECK"]
 ENGINES = Path(os.environ["SPLITCHECK_ENGINES"])
 FINDINGS = Path("corpus/findings")
 HERE = Path(__file__).resolve().parent
-NO_OPTIONS = ["--option", "delimiter=", "--option", "codec=none"]
 
 
 def run(*words, env=None):
@@ -21,6 +20,10 @@ def run(*words, env=None):
     return subprocess.run(
         words, env=os.environ | (env or {}), capture_output=True, text=True, check=False
     )
+
+
+def at_default(*options):
+    return [f"--option={name}=" for name in options]
 
 
 def jars(*prefixes):
@@ -89,7 +92,7 @@ class Beam(EngineTest):
         self.check_reader("beam")
 
     def test_no_false_alarm(self):
-        self.search_passes("beam", "--option", "delimiter=", "--option", "escape=")
+        self.search_passes("beam", *at_default("delimiter", "escape"))
         self.check_digests("beam", ROWS)
 
 
@@ -144,7 +147,7 @@ class Hadoop(EngineTest):
             self.check_reader(reader)
 
     def test_no_false_alarm(self):
-        self.search_passes("hadoop", *NO_OPTIONS, "--option", "max_line_length=0")
+        self.search_passes("hadoop", *at_default("delimiter", "codec", "max_line_length"))
         self.search_passes("hadoop-fixed")
         self.check_digests("hadoop-key-value", ROWS, "--separator=,")
 
@@ -178,7 +181,7 @@ class Spark(EngineTest):
         self.check_reader("spark-csv")
 
     def test_no_false_alarm(self):
-        self.search_passes("spark-text", *NO_OPTIONS)
+        self.search_passes("spark-text", *at_default("delimiter"))
         self.check_digests("spark-text", ROWS)
         self.check_digests("spark-csv", ROWS, '--quote="')
 
