@@ -30,7 +30,7 @@ Result<fs::path> PlainPath(const fs::path& path, Codec codec) {
   const fs::path absolute = fs::absolute(path);
   const std::string name = absolute.filename();
   const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view("/._-").find(byte) != std::string_view::npos;
+    return std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '_' || byte == '-';
   };
   const bool right_suffix =
       codec == Codec::kNone ? CodecOfFileName(name) == codec : name.ends_with(Suffix(codec));
