@@ -19,14 +19,14 @@ def faulty_readers() -> list[str]:
     return [line.split()[0] for line in listing.split("Faulty readers:\n")[1].splitlines()]
 
 
-def cost_to_catch(reader: str, seed: int, runs: int, bytes_only: bool) -> tuple[float, float]:
+def cost_to_catch(reader: str, seed: int, seconds: int, bytes_only: bool) -> tuple[float, float]:
     """Executions and CPU seconds, or infinity for both if the reader survives."""
     settings = {"SPLITCHECK_SPECIMEN": reader, "ASAN_OPTIONS": "symbolize=0"}
     if bytes_only:
         settings["SPLITCHECK_BYTES_ONLY"] = "1"
     flags = [
         f"-seed={seed}",
-        f"-runs={runs}",
+        f"-max_total_time={seconds - 1}",
         "-max_len=1024",
         "-timeout=1",
         "-print_final_stats=1",
@@ -34,7 +34,12 @@ def cost_to_catch(reader: str, seed: int, runs: int, bytes_only: bool) -> tuple[
     before = os.times()
     with tempfile.TemporaryDirectory() as scratch:
         done = subprocess.run(
-            [(BIN / "fuzz_specimen").resolve(), "-len_control=100", *flags],
+            [
+                (BIN / "fuzz_specimen").resolve(),
+                "-len_control=100",
+                "-entropic_scale_per_exec_time=1",
+                *flags,
+            ],
             cwd=scratch,
             env=os.environ | settings,
             capture_output=True,
@@ -44,14 +49,14 @@ def cost_to_catch(reader: str, seed: int, runs: int, bytes_only: bool) -> tuple[
     executions = re.search(rb"number_of_executed_units: (\d+)", done.stderr)
     if done.returncode == 0 or not executions:
         return float("inf"), float("inf")
-    seconds = after.children_user + after.children_system
-    return int(executions[1]), seconds - before.children_user - before.children_system
+    spent = after.children_user + after.children_system
+    return int(executions[1]), spent - before.children_user - before.children_system
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--runs", type=int, default=50_000, help="executions before giving up")
+    parser.add_argument("--seconds", type=int, default=2, help="before giving up on a reader")
     arguments = parser.parse_args()
 
     print(f"{'medians':<32}{'structured':>22}{'bytes only':>22}")
@@ -60,7 +65,7 @@ def main() -> None:
         medians = []
         for bytes_only in (False, True):
             seeds = range(1, arguments.seeds + 1)
-            costs = [cost_to_catch(reader, seed, arguments.runs, bytes_only) for seed in seeds]
+            costs = [cost_to_catch(reader, seed, arguments.seconds, bytes_only) for seed in seeds]
             medians.append([statistics.median(column) for column in zip(*costs, strict=True)])
         cells = "".join(f"{runs:>9.0f} runs {seconds:5.2f} s" for runs, seconds in medians)
         print(f"{reader:<32}{cells}", flush=True)
