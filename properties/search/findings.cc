@@ -189,8 +189,8 @@ void Findings::Keep(Finding finding) {
       reported_.emplace(Signature(finding.failure), report_.findings.size());
   if (is_new) {
     report_.findings.emplace_back();
-  } else {
-    if (RankOf(report_.findings[place->second]) <= RankOf(finding)) return;
+  } else if (RankOf(report_.findings[place->second]) <= RankOf(finding)) {
+    return;
   }
   if (config_.on_finding) config_.on_finding(finding);
   report_.findings[place->second] = std::move(finding);

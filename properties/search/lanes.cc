@@ -98,8 +98,14 @@ void Lanes::AddExhaustive(const SearchConfig& config, Shard part) {
   }
   const std::vector<ReadOptions> settings = SmallOptions(space_);
   for (std::size_t i = 1; i < settings.size(); ++i) {
-    add(settings[i], TokensFor(settings[i], space_.dialect),
-        0.48 / static_cast<double>(settings.size() - 1));
+    // With the whole delimiter as a token too, its near misses come among the first strings.
+    std::vector<std::string> tokens = TokensFor(settings[i], space_.dialect);
+    const std::string whole =
+        Vocabulary(settings[i], space_.dialect).Encoded(settings[i].delimiter);
+    if (settings[i].delimiter.size() > 2 && std::ranges::count(tokens, whole) == 0) {
+      tokens.push_back(whole);
+    }
+    add(settings[i], std::move(tokens), 0.48 / static_cast<double>(settings.size() - 1));
   }
 }
 
@@ -153,7 +159,9 @@ Lanes::Account* Lanes::FurthestBehind(double seconds_left) {
   for (Account& account : accounts_) {
     const std::optional<double> cost = account.lane->Estimate(seconds_left);
     if (!cost) continue;
-    const double used = account.spent + shortest_turn_.value_or(0) + kPartOfCostToWaitFor * *cost;
+    // A lane starts once its share covers a turn, or sooner if a turn is a whole batch of strings.
+    const double turn = shortest_turn_.value_or(0) * (account.least_at_once > 1 ? 0.1 : 1);
+    const double used = account.spent + turn + kPartOfCostToWaitFor * *cost;
     const std::pair due((account.stage == Stage::kLarge) == large_is_ahead, used / account.share);
     if (furthest == nullptr || due < least) {
       furthest = &account;
@@ -188,8 +196,9 @@ void Lanes::Charge(double seconds, std::uint64_t split_reads) {
   constexpr std::size_t kShortStrings = 400;
   const bool bargain = current_->least_at_once > 1 && current_->cases < kShortStrings;
   current_->spent += bargain ? seconds / 6 : seconds;
+  // Each such lane's first batch comes before the large stage is owed anything for it.
+  if (!bargain || current_->cases != 0) spent_ += seconds;
   current_->cases += count_;
-  spent_ += seconds;
   if (current_->stage == Stage::kLarge) spent_on_large_ += seconds;
   current_->lane->Measured((seconds - *shortest_turn_) / count);
 

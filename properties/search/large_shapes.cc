@@ -134,7 +134,7 @@ class ShapeWriter {
     const std::uint64_t copies = (scale_ + random_.Below(2 * scale_)) / unit.size() | 1;
     for (std::uint64_t n = copies + (Either(false, 50) ? 1 : 0); n > 0; --n) out_.Append(unit);
     for (std::uint64_t n = script_ ? 2 : random_.Between(1, 3); n > 0; --n) {
-      out_.CutAt(out_.size() - (script_ ? 7 * n : random_.Skewed(scale_ / 2)));
+      out_.CutAt(out_.size() - (script_ ? 7 * n + random_.Below(2) : random_.Skewed(scale_ / 2)));
     }
     if (Either(true, 70)) out_.EndRecord();
     out_.WriteShortRecords(script_ ? 2 : random_.Below(3));

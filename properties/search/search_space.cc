@@ -125,7 +125,7 @@ std::vector<ReadOptions> TypicalOptions(const SearchSpace& space) {
   usual.delimiter = "<|>";
   usual.quote = '"';
   usual.escape = '\\';
-  usual.skip_header = 1;
+  usual.skip_header = space.dialect.rows ? 1 : 2;
   usual.encoding = Encoding::kUtf16Le;
   usual.record_length = 7;
   for (const Option option : {Option::kDelimiter, Option::kQuote, Option::kEscape,

@@ -346,9 +346,10 @@ TEST(SurveyCases, PutEveryByteAtEveryPlaceInAFewFiles) {
     all += OddityCase(SpaceOf(), ordinal, random).content;
   }
   for (int code = 0; code < 256; ++code) {
-    const std::string byte(1, static_cast<char>(code));
-    if (byte == "\r" || byte == "\n") continue;
-    const std::string places = byte + "a\n" + byte + "\na" + byte + "a\na" + byte + "\n";
+    const auto byte = static_cast<char>(code);
+    if (byte == '\r' || byte == '\n') continue;
+    std::string places = "?a\n?\na?a\na?\n";
+    std::ranges::replace(places, '?', byte);
     EXPECT_NE(all.find(places), std::string::npos) << code;
   }
 }

@@ -227,8 +227,8 @@ class Shrinker {
   Checker& checker_;
   const ShrinkLimits& limits_;
   const std::size_t widest_batch_;
-  std::size_t batch_ =
-      1;  // Narrow while most candidates are taken, since the rest are then wasted.
+  // Narrow while most candidates are taken, since the rest of a batch is then wasted.
+  std::size_t batch_ = 1;
   Failure best_;
   TriedCases tried_;
   std::size_t size_at_gain_ = best_.failing.content.size();

@@ -174,6 +174,11 @@ bool DivideOffset(const Case& value, const Offer& offer) {
 
 bool ScaleDownWithBuffer(const Case& value, const Offer& offer) {
   const std::string& content = value.content;
+  if (content.size() > kLargeContent) {
+    Case head = Without(value, kLargeContent / 2, content.size() - kLargeContent / 2);
+    head.options.buffer_size = 1;
+    if (offer(std::move(head))) return true;
+  }
   for (std::size_t longest = 1; longest <= 6; ++longest) {
     std::vector<Edit> edits;
     std::size_t kept = 0;

@@ -44,7 +44,7 @@ bool DeleteWholeSplits(const Case& value, const Offer& offer);
 // What follows a long run may sit at the second or third edge of a buffer of unknown size. This
 // moves it to the first.
 bool DivideOffset(const Case& value, const Offer& offer);
-// Long runs become short ones, and the buffer option makes the buffer short to match.
+// The file is cut short, or its long runs are, and the buffer option makes the buffer match.
 bool ScaleDownWithBuffer(const Case& value, const Offer& offer);
 
 // For what only goes in twos, such as quotes, and for longer stretches than the usual chunks.
