@@ -105,6 +105,7 @@ class Shrinker {
   Failure Run() && {
     // Options go first and with new cuts, since they decide whether this failure is a new one.
     for (const ShrinkStep& step : SettingSteps()) Exhaust(step, /*recut=*/true);
+    tries_since_gain_ = 0;
     for (bool progress = true; progress && !Done();) {
       progress = Round(/*recut=*/false) || Round(/*recut=*/true);
     }
