@@ -26,7 +26,8 @@ class DuckDb(unittest.TestCase):
             rows(f'{BOM}"\n"', "header = true")
 
     def test_buffer_starts_inside_quotes(self):
-        with self.assertRaisesRegex(duckdb.Error, "unterminated quote"):
+        # Which of the two errors comes first depends on the threads.
+        with self.assertRaisesRegex(duckdb.Error, "unterminated quote|Parallel CSV Reader"):
             rows('aaa\naa\naaa\naaa\n"\n\n"', "header = false, buffer_size = 16")
 
     def test_quoted_line_end_loses_row(self):
