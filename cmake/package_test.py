@@ -44,7 +44,7 @@ class PackageTest(unittest.TestCase):
         return run(*command, cwd=self.project, status=status)
 
     def test_the_installed_command_finds_its_adapters(self):
-        for reader in ("reference", "split"):
+        for reader in ("reference", "gnu-split"):
             text = run(
                 self.command, "check", "--reader", reader, "--cases", "5", "--json", cwd=self.top
             )
