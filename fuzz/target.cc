@@ -34,7 +34,8 @@ class CaseTarget final : public Target {
     std::string changed = by_bytes ? mutate_bytes(input) : std::string(input);
     Case value = Decode(changed);
     if (!by_bytes) MutateCase(space_, random, value);
-    return BalanceLength(space_, random, value) || !by_bytes ? EncodeCase(std::move(value)) : changed;
+    return BalanceLength(space_, random, value) || !by_bytes ? EncodeCase(std::move(value))
+                                                             : changed;
   }
 
   Subject* subject() override { return subject_.get(); }

@@ -21,7 +21,7 @@ struct Shape {
   std::string terminator = "\n";
   // With a quote, each record has a quoted field, and one in eight of those holds a line end.
   // With an escape, one record in eight holds an escaped line end.
-ReadOptions options;
+  ReadOptions options;
   // Linux may cache a file in pieces as large as its writes, and small ones are far slower to map.
   std::size_t write_size = 4 << 20;
 };
@@ -30,7 +30,7 @@ ReadOptions options;
 class Input {
  public:
   // Of about `size` decoded bytes. It is compressed by the codec's usual command, if it has one.
-Input(const Shape& shape, std::uint64_t size, const char* name = nullptr);
+  Input(const Shape& shape, std::uint64_t size, const char* name = nullptr);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();

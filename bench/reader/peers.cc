@@ -7,7 +7,6 @@
 #include <unistd.h>
 #include <zstd.h>
 
-
 #include <cstring>
 #include <memory>
 #include <vector>

@@ -16,11 +16,7 @@ constexpr std::size_t kMostReady = 64;
 
 LargeLane::LargeLane(const SearchSpace& space, Shape shape, std::uint64_t scale, Random& random,
                      LargeLane* smaller)
-    : space_(space),
-      shape_(shape),
-      scale_(scale),
-      random_(random),
-      is_free_(smaller == nullptr) {
+    : space_(space), shape_(shape), scale_(scale), random_(random), is_free_(smaller == nullptr) {
   if (smaller != nullptr) smaller->larger_ = this;
 }
 

@@ -34,7 +34,7 @@ class LargeLane final : public Lane {
   Random& random_;
   bool is_free_;  // It makes its own recipes, and waits for the smaller lane no longer.
   LargeLane* larger_ = nullptr;
-  std::uint64_t ordinal_ = 0;  
+  std::uint64_t ordinal_ = 0;
   std::deque<Recipe> ready_;
   std::vector<Recipe> running_;
 };

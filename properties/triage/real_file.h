@@ -60,7 +60,7 @@ class RealFile {
   std::size_t columns_ = 0;
   std::vector<Reading> readings_;
   std::vector<Digest> digests_;  // Of the first readings, as far as they were needed.
-  std::size_t reading_ = 0;  // The one that Visit uses.
+  std::size_t reading_ = 0;      // The one that Visit uses.
   std::vector<std::uint64_t> starts_;
 };
 
