@@ -37,6 +37,11 @@ class DuckDb(unittest.TestCase):
             rows(text, "header = false, buffer_size = 20"), ["aa", "a", "a", "a", None, "\n"]
         )
 
+    def test_quoted_comma_after_cut_crlf(self):
+        text = 'aaa\r\na\r\naaa\r\n""\r\n""\r\n","\r\na'
+        self.assertEqual(rows(text, "header = false")[-2:], [",", "a"])
+        self.assertEqual(rows(text, "header = false, buffer_size = 20")[-2:], [None, ","])
+
     def test_row_after_empty_lines_twice(self):
         self.assertEqual(
             len(rows("\n\n\n\n,\n\n\n\n,", "header = false, buffer_size = 8", "cd")), 3
