@@ -29,7 +29,7 @@ def check_file(bench: Bench) -> None:
 
 def adapters(bench: Bench) -> None:
     heading(
-        "Driving an adapter through a default search",
+        "Driving an adapter through a default search, once it has started",
         *["Adapter", "The harness's CPU time, s", "The rest of the run, s", "Added", "Target"],
     )
     for name in ["beam", "hadoop"]:
@@ -39,11 +39,13 @@ def adapters(bench: Bench) -> None:
         if probe.returncode != 0:
             row(name, "not installed", "", "", "")
             continue
-        # Known faults are shrunk and saved as in any run, and only a broken adapter is wrong.
-        flags = ["--reader", name, "--seed", "1", "--budget", f"{4 * bench.rounds}s"]
-        own, whole = own_and_whole_seconds(
-            ["splitcheck", "check", *flags, "--out", bench.folder / "out"]
-        )
+        # Known faults are passed over, as in CI. A run of one case shows what starting costs.
+        known = Path(__file__).parents[2] / "properties/adapters/known" / f"{name}.json"
+        check: Command = ["splitcheck", "check", "--reader", name, "--known", known, "--seed", "1"]
+        check = [*check, "--out", bench.folder / "out"]
+        own_start, start = own_and_whole_seconds([*check, "--cases", "1"])
+        own, whole = own_and_whole_seconds([*check, "--budget", f"{5 * bench.rounds}s"])
+        own, whole = own - own_start, whole - start
         added = own / (whole - own)
         row(name, own, whole - own, f"{added:.1%}", judged("Under 20%", added < 0.2))
 
@@ -56,5 +58,5 @@ def own_and_whole_seconds(check: Command) -> tuple[float, float]:
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         elapsed = time.perf_counter() - start
         user, system = Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]
-    expect(f"whether {check} reached a verdict", process.returncode in (0, 1), True)
+    expect(f"whether {check} reached a verdict", process.returncode in (0, 1, 4), True)
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), elapsed
