@@ -71,8 +71,8 @@ void StopOnSignals() {
 }
 
 void BlameForBusErrors(const std::filesystem::path& path) {
-  static const std::string blame = Message(path.string() + ": the file shrank while it was read");
-  bus_error_message = &blame;
+  static const std::string kBlame = Message(path.string() + ": the file shrank while it was read");
+  bus_error_message = &kBlame;
   std::signal(SIGBUS, [](int) {
     const std::string& message = *bus_error_message;
     std::ignore = write(STDERR_FILENO, message.data(), message.size());

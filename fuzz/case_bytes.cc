@@ -100,7 +100,8 @@ class Settings {
     Choice(size, kLongestList + 1);
     list.resize(size);
     for (auto& element : list) {
-      auto number = static_cast<std::uint64_t>(element);
+      std::uint64_t number =
+          static_cast<std::make_unsigned_t<typename Container::value_type>>(element);
       io_.Number(number, bytes);
       element = static_cast<typename Container::value_type>(number);
     }

@@ -151,7 +151,7 @@ TEST(Kernels, AgreeWithScalarCodeWhereverTheBlocksFall) {
   for (const Encoding encoding : {Encoding::kBytes, Encoding::kUtf16Le, Encoding::kUtf16Be}) {
     std::u16string text;
     for (std::size_t gap = 0; gap < 70; ++gap) {
-      text += tokens + std::u16string(gap, 'x') + quiet + std::u16string(70, 'x') + quiet;
+      text.append(tokens).append(gap, 'x').append(quiet).append(70, 'x').append(quiet);
     }
     const std::string file = encoding == Encoding::kBytes ? std::string(text.begin(), text.end())
                                                           : Utf16(text, encoding);

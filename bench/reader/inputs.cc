@@ -33,7 +33,7 @@ std::string MakeProse(std::mt19937_64& random) {
 // Adds to `truth` what a reader should find.
 std::string MakeContent(const Shape& shape, std::uint64_t size, Tally& truth) {
   std::mt19937_64 random(1);
-  static const std::string prose = MakeProse(random);
+  static const std::string kProse = MakeProse(random);
   random.seed(2);
   const ReadOptions& options = shape.options;
   const std::size_t unit_size = options.encoding == Encoding::kBytes ? 1 : 2;
@@ -45,8 +45,8 @@ std::string MakeContent(const Shape& shape, std::uint64_t size, Tally& truth) {
     const std::size_t length = options.record_length != 0
                                    ? options.record_length
                                    : mean / 2 + random() % (mean + 1) - shape.terminator.size();
-    if (at + length > prose.size()) at = 0;
-    record.assign(prose, at, length);
+    if (at + length > kProse.size()) at = 0;
+    record.assign(kProse, at, length);
     if (options.separator) record[length / 8] = *options.separator;
     if (options.quote) record[length / 4] = record[length - 1] = *options.quote;
     if ((options.quote || options.escape) && random() % 8 == 0) {

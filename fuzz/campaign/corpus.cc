@@ -91,7 +91,7 @@ Result<Kept> KeepInput(const Program& program, const fs::path& input, std::strin
   Result<std::string> bytes = *fails ? Engine(program, {}).Minimize(input) : ReadWholeFile(input);
   if (!bytes) return Forward(bytes);
   if (StopRequested()) return Interrupted();
-  const Kept kept{program.seeds() / name, *fails ? Kept::Status::kFails : Kept::Status::kPasses};
+  Kept kept{program.seeds() / name, *fails ? Kept::Status::kFails : Kept::Status::kPasses};
   for (const fs::path& seed : FilesIn(program.seeds())) {
     if (!IsNamedByEngine(seed) && ReadWholeFile(seed) == *bytes)
       return Kept{seed, kept.status, true};

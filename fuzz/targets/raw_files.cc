@@ -130,7 +130,7 @@ std::optional<std::string> CheckListing(const fs::path& root, std::string_view w
     const fs::path path = folder / ("ab_."[code % 4] + std::to_string(i));
     const bool shown = !hidden && code % 4 < 2;
     if (code / 4 % 4 < 2) {
-      std::ofstream{path};
+      std::ofstream(path).close();
       if (shown) visible.push_back(path);
     } else if (code / 4 % 4 == 2) {
       fs::create_directory(folder = path);

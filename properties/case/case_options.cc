@@ -82,8 +82,8 @@ OptionType TypeOf(Option option) {
 }
 
 bool IsSet(const ReadOptions& options, Option option) {
-  static const ReadOptions defaults;
-  return std::visit([&](auto member) { return options.*member != defaults.*member; },
+  static const ReadOptions kDefaults;
+  return std::visit([&](auto member) { return options.*member != kDefaults.*member; },
                     EntryOf(option).member);
 }
 

@@ -43,15 +43,15 @@ std::string EncodeZlib(Blocks blocks, bool gzip) {
 }
 
 std::string EncodeZstd(Blocks blocks) {
-  thread_local const std::shared_ptr<ZSTD_CCtx> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  ZSTD_CCtx_setPledgedSrcSize(context.get(), TotalSize(blocks));
+  thread_local const std::shared_ptr<ZSTD_CCtx> kContext(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(kContext.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(kContext.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setPledgedSrcSize(kContext.get(), TotalSize(blocks));
   std::string out(Bound(blocks), '\0');
   ZSTD_outBuffer output{out.data(), out.size(), 0};
   for (const std::string_view& block : blocks) {
     ZSTD_inBuffer input{block.data(), block.size(), 0};
-    ZSTD_compressStream2(context.get(), &output, &input,
+    ZSTD_compressStream2(kContext.get(), &output, &input,
                          &block == &blocks.back() ? ZSTD_e_end : ZSTD_e_flush);
   }
   out.resize(output.pos);

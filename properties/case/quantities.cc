@@ -12,26 +12,26 @@
 namespace splitcheck {
 
 Result<std::uint64_t> ParseSize(std::string_view text) {
-  static const std::map<std::string, std::uint64_t> units = {{"", 1},
-                                                             {"b", 1},
-                                                             {"k", 1UL << 10},
-                                                             {"kib", 1UL << 10},
-                                                             {"kb", 1'000},
-                                                             {"m", 1UL << 20},
-                                                             {"mib", 1UL << 20},
-                                                             {"mb", 1'000'000},
-                                                             {"g", 1UL << 30},
-                                                             {"gib", 1UL << 30},
-                                                             {"gb", 1'000'000'000},
-                                                             {"t", 1UL << 40},
-                                                             {"tib", 1UL << 40},
-                                                             {"tb", 1'000'000'000'000}};
+  static const std::map<std::string, std::uint64_t> kUnits = {{"", 1},
+                                                              {"b", 1},
+                                                              {"k", 1UL << 10},
+                                                              {"kib", 1UL << 10},
+                                                              {"kb", 1'000},
+                                                              {"m", 1UL << 20},
+                                                              {"mib", 1UL << 20},
+                                                              {"mb", 1'000'000},
+                                                              {"g", 1UL << 30},
+                                                              {"gib", 1UL << 30},
+                                                              {"gb", 1'000'000'000},
+                                                              {"t", 1UL << 40},
+                                                              {"tib", 1UL << 40},
+                                                              {"tb", 1'000'000'000'000}};
   std::uint64_t size = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), size);
   std::string name(end, text.end());
   for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
-  const auto unit = units.find(name);
-  if (error != std::errc() || unit == units.end() ||
+  const auto unit = kUnits.find(name);
+  if (error != std::errc() || unit == kUnits.end() ||
       __builtin_mul_overflow(size, unit->second, &size)) {
     return BadArgument("'" + Escape(text) + "' is not a size, such as 4096, 64KiB or 128MiB");
   }
@@ -39,13 +39,13 @@ Result<std::uint64_t> ParseSize(std::string_view text) {
 }
 
 Result<std::chrono::duration<double>> ParseDuration(std::string_view text) {
-  static const std::map<std::string_view, double> units = {
+  static const std::map<std::string_view, double> kUnits = {
       {"ms", 1e-3}, {"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
   constexpr double kLongest = 1e9;
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const auto unit = units.find({end, text.end()});
-  if (error != std::errc() || unit == units.end() ||
+  const auto unit = kUnits.find({end, text.end()});
+  if (error != std::errc() || unit == kUnits.end() ||
       !(number > 0 && number * unit->second < kLongest)) {
     return BadArgument("'" + Escape(text) + "' is not a duration, such as 30s, 20m or 8h");
   }

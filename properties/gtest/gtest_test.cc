@@ -119,8 +119,8 @@ TEST_F(Suite, ShrinksACrashAHangAndAnException) {
 }
 
 TEST_F(Suite, KeepsAReaderWithItsThreads) {
-  static const pid_t this_process = getpid();
-  const auto tell = [] { throw std::runtime_error(getpid() == this_process ? "here" : "forked"); };
+  static const pid_t kThisProcess = getpid();
+  const auto tell = [] { throw std::runtime_error(getpid() == kThisProcess ? "here" : "forked"); };
   EXPECT_THAT(Complaints(Part::kExhaustive, Troubled(tell)), HasSubstr("message  forked"));
   std::promise<void> done;
   auto worker = std::async(std::launch::async, [&] { done.get_future().wait(); });

@@ -234,8 +234,8 @@ std::vector<Kernel> RunnableKernels() {
 }
 
 const std::vector<Kernel>& Kernels() {
-  static const std::vector<Kernel> kernels = RunnableKernels();
-  return kernels;
+  static const std::vector<Kernel> kKernels = RunnableKernels();
+  return kKernels;
 }
 
 thread_local std::size_t chosen_kernel = 0;
