@@ -37,7 +37,7 @@ def adapters(bench: Bench) -> None:
             ["splitcheck", "probe", "--reader", name], capture_output=True, check=False
         )
         if probe.returncode != 0:
-            row(name, "not installed", "", "", "")
+            row(name, "does not start", "", "", "")
             continue
         # Known faults are passed over, as in CI. A run of one case shows what starting costs.
         known = Path(__file__).parents[2] / "properties/adapters/known" / f"{name}.json"
