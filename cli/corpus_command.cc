@@ -67,7 +67,7 @@ class CorpusPrune {
   }
 
   Result<Exit> Run() const {
-    if (from_ && !fs::is_directory(*from_ / "fuzz")) {
+    if (from_ && !fs::is_directory(*from_ / "work")) {
       return BadArgument("no campaign has run in " + from_->string());
     }
     Result<std::vector<fuzz::Program>> programs =
@@ -103,7 +103,7 @@ void AddCorpus(Command root) {
   AddCorpusAdd(corpus);
   corpus.Add<CorpusList>("list", "Show the cases and the seeds", "splitcheck corpus list");
   corpus.Add<CorpusPrune>("prune", "Drop the seeds that add no coverage; regressions stay",
-                          "splitcheck corpus prune --from splitcheck-out");
+                          "splitcheck corpus prune --from splitcheck-fuzz");
 }
 
 }  // namespace splitcheck::cli

@@ -23,7 +23,7 @@ class Fuzz {
     command.Number("--jobs", "N", jobs_, "Programs at work at once (all cores)");
     command.Path("--corpus", "DIR", corpus_, "Seeds, dictionaries and regressions (corpus)");
     command.Path("--out", "DIR", out_,
-                 "For failing cases, the working corpus and the summary (splitcheck-out)");
+                 "For failing cases, the working corpus and the summary (splitcheck-fuzz)");
     command.Duration("--timeout", timeout_, "An input that takes longer is a finding (10s)");
     command.Number("--memory", "SIZE", memory_, "An input that takes more is a finding (2GiB)",
                    std::uint64_t{64} << 20);
@@ -37,7 +37,7 @@ class Fuzz {
     if (!programs) return Forward(programs);
     fuzz::CampaignConfig config{.programs = std::move(*programs),
                                 .jobs = jobs_.value_or(UsableCores()),
-                                .out = out_.value_or("splitcheck-out"),
+                                .out = out_.value_or("splitcheck-fuzz"),
                                 .on_progress = std::bind_front(&Fuzz::Show, this)};
     if (budget_) config.budget = *budget_;
     if (timeout_) config.limits.time = std::chrono::ceil<std::chrono::seconds>(*timeout_);
@@ -47,7 +47,7 @@ class Fuzz {
     Result<fuzz::Summary> summary = fuzz::RunCampaign(config);
     status_.Clear();
     if (!summary) return Forward(summary);
-    Tell(summary->error.value_or("the page is " + (config.out / "fuzz/summary.html").string()));
+    Tell(summary->error.value_or("the page is " + (config.out / "summary.html").string()));
     Result<void> printed = Print(json_ ? RenderJson(*summary) : RenderText(*summary));
     if (printed && html_) printed = WriteFileAtomically(*html_, RenderHtml(*summary));
     if (!printed) return Forward(printed);

@@ -27,7 +27,7 @@ write_basic_package_version_file(splitcheck-config-version.cmake COMPATIBILITY S
 install(FILES cmake/splitcheck-config.cmake "${PROJECT_BINARY_DIR}/splitcheck-config-version.cmake"
         DESTINATION "${package_folder}")
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC REGEX "/(build|splitcheck-out)$|_test\\.py" EXCLUDE)
+install(DIRECTORY docs examples TYPE DOC REGEX "/(build|splitcheck-(out|fuzz))$|_test\\.py" EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The splitcheck maintainers")

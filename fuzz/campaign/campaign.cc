@@ -112,7 +112,7 @@ class Campaign {
   }
 
   Result<void> Write(const Summary& summary) const {
-    const std::filesystem::path& root = workspace_.root();
+    const std::filesystem::path& root = config_.out;
     return WriteFileAtomically(root / "summary.txt", RenderText(summary))
         .and_then([&] { return WriteFileAtomically(root / "summary.json", RenderJson(summary)); })
         .and_then([&] { return WriteFileAtomically(root / "summary.html", RenderHtml(summary)); });

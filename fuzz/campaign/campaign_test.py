@@ -80,10 +80,10 @@ class CampaignTest(Scratch):
         self.assertGreater(summary["targets"][0]["executions"], 100)
         self.assertGreater(summary["coverage"]["lines_reached"], 100)
         self.assertTrue(any("bzip2" in file for file in summary["coverage"]["unreached"]))
-        out = self.folder / "splitcheck-out/fuzz"
+        out = self.folder / "splitcheck-fuzz"
         self.assertIn("<polyline", (out / "summary.html").read_text())
         self.assertIn("No finding", (out / "summary.txt").read_text())
-        self.assertEqual((out / ".gitignore").read_text(), "*\n")
+        self.assertEqual((out / "work/.gitignore").read_text(), "*\n")
         self.assertEqual(list((self.folder / "t m;p").iterdir()), [])
 
     def test_a_violation_is_shrunk_grouped_and_forgotten_once_mended(self):
@@ -122,7 +122,7 @@ class CampaignTest(Scratch):
             faulty = {"SPLITCHECK_SPECIMEN": "boundary-twice"}
             process = self.start(COMMAND, "fuzz", SPECIMEN, "--jobs", "1", "--out", out, **faulty)
             self.addCleanup(process.kill)
-            while not list(out.glob("*.json")):
+            while not list(out.glob("cases/*.json")):
                 self.assertIsNone(process.poll())
                 time.sleep(0.1)
             self.splitcheck("fuzz", SPECIMEN, "--out", out, status=2)
@@ -130,7 +130,7 @@ class CampaignTest(Scratch):
             process.send_signal(how)
             process.communicate()
             self.assertEqual(process.returncode, 1 if how == signal.SIGINT else -how)
-            self.splitcheck("replay", *out.glob("*.json"), "--reader", "boundary-twice", status=1)
+            self.splitcheck("replay", out / "cases", "--reader", "boundary-twice", status=1)
             self.assertTrue(self.fuzz(SPECIMEN, "--out", out, status=1, **faulty)["findings"])
 
     def test_what_is_no_fuzzer_is_refused(self):

@@ -52,7 +52,7 @@ fs::path ScratchFolder::PlainNameFor(const fs::path& path) {
 
 Result<Workspace> Workspace::Open(const fs::path& out) {
   Workspace workspace;
-  workspace.root_ = out / "fuzz";
+  workspace.root_ = out / "work";
   fs::create_directories(workspace.root_);
   std::FILE* lock = std::fopen((workspace.root_ / ".lock").c_str(), "we");
   if (lock == nullptr) return SystemFailure(workspace.root_);

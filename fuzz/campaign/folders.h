@@ -38,7 +38,7 @@ class ScratchFolder {
 // One program's part of a campaign's folder.
 struct TargetFolder {
   TargetFolder(const std::filesystem::path& out, std::string_view name)
-      : root(out / "fuzz" / name) {}
+      : root(out / "work" / name) {}
 
   std::filesystem::path root;
   std::filesystem::path corpus = root / "corpus";
@@ -48,12 +48,10 @@ struct TargetFolder {
   std::filesystem::path binary_link = root / "program";
 };
 
-// Keeps other campaigns out of the folder, and the folder out of git.
+// Keeps other campaigns out of the working folder, and that folder out of git.
 class Workspace {
  public:
   static Result<Workspace> Open(const std::filesystem::path& out);
-
-  const std::filesystem::path& root() const { return root_; }
 
   // An error if the disk is nearly full. It then frees a reserve, so that the last findings and the
   // summary can still be written.

@@ -129,7 +129,7 @@ Result<void> Triage::TakeAsInput(Problem problem, const std::string& key, bool i
       [&](const std::string& smallest) { return WriteFileAtomically(problem.input, smallest); });
   if (saved && checker_) {
     const Case value = DecodeCase(*input, subject_->capabilities(), checker_->dialect());
-    saved = SaveCase({value, problem.kind + '-' + Fingerprint(value)}, config_.out)
+    saved = SaveCase({value, problem.kind + '-' + Fingerprint(value)}, config_.out / "cases")
                 .map([&](const fs::path& path) { problem.case_path = path; });
   }
   const bool limited = problem.kind == "hang" || problem.kind == "memory";
@@ -142,7 +142,7 @@ Result<void> Triage::TakeAsInput(Problem problem, const std::string& key, bool i
 // A case that cannot be saved is still reported, and its artifact stays.
 void Triage::SaveAsCase(Problem& problem) {
   if (problem.case_path.empty()) {
-    Result<fs::path> saved = SaveFailure(*problem.failure, config_.out);
+    Result<fs::path> saved = SaveFailure(*problem.failure, config_.out / "cases");
     if (!saved) return ledger_.Abort(saved.error().message);
     problem.case_path = std::move(*saved);
   }

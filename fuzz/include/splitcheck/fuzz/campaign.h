@@ -94,7 +94,7 @@ struct CampaignConfig {
   std::chrono::duration<double> budget = std::chrono::hours(1);
   std::size_t jobs = 1;
   InputLimits limits;
-  // Failing cases go here. The working corpora and summary.{txt,json,html} go in its fuzz/.
+  // Holds summary.{txt,json,html}, the failing cases in cases/, and the working corpora in work/.
   std::filesystem::path out;
   std::function<void(const Summary&)> on_progress;  // A few times a second.
 };
