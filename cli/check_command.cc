@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <random>
 
@@ -129,6 +130,9 @@ class Check {
     for (const Option option : input_.given()) config_.pinned.push_back(option);
     config_.pinned_values = input_.options();
     config_.jobs = jobs_.value_or(reader_.is_reference() ? UsableCores() : 1);
+    // Large cases come and go all the time, and fetching their pages afresh is a fifth of the work.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     return Search(*factory, config_);
   }
 
