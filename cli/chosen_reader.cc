@@ -8,7 +8,7 @@
 #include "properties/mutants/mutants.h"
 #include "splitcheck/properties/bundled_adapters.h"
 #include "splitcheck/properties/process_subject.h"
-#include "splitcheck/properties/shell_words.h"
+#include "splitcheck/properties/render.h"
 #include "splitcheck/properties/stop.h"
 
 namespace splitcheck::cli {
@@ -103,14 +103,13 @@ Result<std::unique_ptr<Subject>> ChosenReader::Start() const {
 }
 
 std::string ChosenReader::ReplayCommand(const std::filesystem::path& saved) const {
-  std::vector<std::string> words = {program_invocation_name, "replay", saved.string()};
-  if (words[2].starts_with('-')) words[2].insert(0, "./");
+  std::vector<std::string> words;
   if (timeout_) words.insert(words.end(), {"--timeout", fmt::format("{:g}s", timeout_->count())});
   if (name_) words.insert(words.end(), {"--reader", *name_});
   if (command_template_) words.insert(words.end(), {"--cmd", *command_template_});
   if (!adapter_.empty()) words.emplace_back("--");
   words.insert(words.end(), adapter_.begin(), adapter_.end());
-  return JoinWords(words);
+  return CommandToReplay(saved, words);
 }
 
 Result<std::string> ListReaders() {

@@ -52,18 +52,19 @@ class CorpusAdd {
     Result<std::optional<std::uint64_t>> split_size = input_.SplitSize();
     if (!split_size) return Forward(split_size);
     const bool is_case = !*split_size && file.extension() == ".json";
+    const bool is_artifact = !*split_size && !is_case;
     if (!*split_size && !input_.given().empty())
       return BadArgument("format flags need --split-size");
     if (!*split_size && !fs::exists(file)) return SystemFailure(file);
-    if (!*split_size && !is_case && !target_ && !fuzz::IsNamedByEngine(file)) {
+    if (is_artifact && !target_ && !fuzz::IsNamedByEngine(file)) {
       return BadArgument(
           file.string() +
           ": give --split-size if it is data, or --target if it is a fuzzer's input");
     }
-    Result<std::optional<fuzz::Program>> program = ProgramFor(file, !*split_size && !is_case);
+    Result<std::optional<fuzz::Program>> program = ProgramFor(file, is_artifact);
     if (!program) return Forward(program);
     auto subject = *program ? fuzz::StartReaderOf(**program) : reader_.Start();
-    if (!subject && *program && !*split_size && !is_case) {
+    if (!subject && *program && is_artifact) {
       return fuzz::KeepInput(**program, file, name_.value_or(""));
     }
     if (!subject) return Forward(subject);

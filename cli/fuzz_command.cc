@@ -58,12 +58,9 @@ class Fuzz {
 
  private:
   void Show(const fuzz::Summary& summary) {
-    std::uint64_t executions = 0;
+    const std::uint64_t executions = summary.executions();
     std::uint64_t edges = 0;
-    for (const fuzz::TargetProgress& target : summary.targets) {
-      executions += target.executions;
-      edges += target.edges();
-    }
+    for (const fuzz::TargetProgress& target : summary.targets) edges += target.edges();
     const auto seconds = static_cast<std::uint64_t>(summary.seconds);
     status_.Show(fmt::format("{}:{:02}:{:02}, {}, {}, {}", seconds / 3600, seconds / 60 % 60,
                              seconds % 60,

@@ -61,11 +61,10 @@ Result<Kept> KeepCase(Subject& subject, SavedCase saved, const fs::path& regress
     const Failure shrunk = Shrink(checker, std::move(verdict.failures.back()),
                                   {.deadline = std::chrono::steady_clock::now() + kLongestShrink});
     kept.status = Kept::Status::kFails;
-    saved.value = shrunk.failing;
-    if (saved.note.empty()) saved.note = BrokenRule(shrunk);
-    if (saved.name.empty()) {
-      saved.name = std::string(Name(shrunk.kind)) + '-' + Fingerprint(saved.value);
-    }
+    const SavedCase usual = AsSavedCase(shrunk);
+    saved.value = usual.value;
+    if (saved.note.empty()) saved.note = usual.note;
+    if (saved.name.empty()) saved.name = usual.name;
   }
   if (StopRequested()) return Interrupted();
   for (const SavedCase& other : *present) {
@@ -106,9 +105,6 @@ Result<Pruned> Prune(const Program& program, const std::optional<fs::path>& camp
   if (!best || !artifacts) return Forward(best ? artifacts : best);
   std::vector<fs::path> from = {program.seeds()};
   if (campaign_out) from.push_back(TargetFolder(*campaign_out, program.name).corpus);
-  if (std::ranges::all_of(from, [](auto& folder) { return FilesIn(folder).empty(); })) {
-    return Pruned{};
-  }
 
   // What the named seeds cover, no other needs to.
   std::vector<fs::path> named = FilesIn(program.seeds());

@@ -73,12 +73,10 @@ std::string Grouped(std::uint64_t number) {
 }
 
 std::string Headline(const Summary& summary) {
-  std::uint64_t executions = 0;
-  for (const TargetProgress& target : summary.targets) executions += target.executions;
   return fmt::format(
       "{} in {} of {}, in {}{}.",
       summary.problems.empty() ? "No finding" : Counted(summary.problems.size(), "finding"),
-      Counted(executions, "execution"), Counted(summary.targets.size(), "target"),
+      Counted(summary.executions(), "execution"), Counted(summary.targets.size(), "target"),
       DescribeTime(summary.seconds), summary.error || summary.interrupted ? " (cut short)" : "");
 }
 

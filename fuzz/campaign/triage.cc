@@ -1,7 +1,5 @@
 #include "fuzz/campaign/triage.h"
 
-#include <cerrno>
-
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/fuzz/corpus.h"
 #include "splitcheck/properties/files.h"
@@ -146,11 +144,9 @@ void Triage::SaveAsCase(Problem& problem) {
     if (!saved) return ledger_.Abort(saved.error().message);
     problem.case_path = std::move(*saved);
   }
-  std::vector<std::string> words = {program_invocation_name, "replay", problem.case_path, "--"};
-  for (std::string& word : engine_.AdapterCommand(problem.kind == "memory")) {
-    words.push_back(std::move(word));
-  }
-  problem.replay_command = JoinWords(words);
+  std::vector<std::string> reader = engine_.AdapterCommand(problem.kind == "memory");
+  reader.insert(reader.begin(), "--");
+  problem.replay_command = CommandToReplay(problem.case_path, reader);
 }
 
 }  // namespace splitcheck::fuzz

@@ -20,12 +20,6 @@ std::ostream& operator<<(std::ostream& out, const Case& value) {
 namespace gtest {
 namespace {
 
-bool KeepsPinned(const SearchSpace& space, const Case& value) {
-  ReadOptions pinned = value.options;
-  for (const Option option : space.pinned) CopyOption(option, space.pinned_values, pinned);
-  return pinned == value.options;
-}
-
 // The search has a stage of its own for the rarer bytes. Here they take a letter's place.
 Case CaseWithAnyByte(const SearchSpace& space, Random& random) {
   Case value = RandomCase(space, random);
@@ -43,7 +37,8 @@ Case CaseWithAnyByte(const SearchSpace& space, Random& random) {
 rc::Seq<Case> SmallerCases(const SearchSpace& space, const Case& value) {
   std::vector<Case> smaller;
   VisitSmallerCases(value, [&](Case candidate) {
-    if (KeepsPinned(space, candidate)) smaller.push_back(std::move(candidate));
+    if (KeepsPinned(candidate.options, space.pinned, space.pinned_values))
+      smaller.push_back(std::move(candidate));
     return false;
   });
   return rc::seq::fromContainer(std::move(smaller));

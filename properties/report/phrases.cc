@@ -11,6 +11,7 @@
 #include "splitcheck/properties/case_options.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
+#include "splitcheck/properties/shell_words.h"
 
 namespace splitcheck {
 namespace {
@@ -79,10 +80,22 @@ std::string BrokenRule(const Failure& failure) {
   return fmt::format("{} {}.", kWhat.at(static_cast<std::size_t>(failure.kind)), when);
 }
 
+SavedCase AsSavedCase(const Failure& failure) {
+  const std::string name = fmt::format("{}-{}", Name(failure.kind), Fingerprint(failure.failing));
+  return {failure.failing, name, BrokenRule(failure)};
+}
+
 Result<std::filesystem::path> SaveFailure(const Failure& failure,
                                           const std::filesystem::path& folder) {
-  const std::string name = fmt::format("{}-{}", Name(failure.kind), Fingerprint(failure.failing));
-  return SaveCase({failure.failing, name, BrokenRule(failure)}, folder);
+  return SaveCase(AsSavedCase(failure), folder);
+}
+
+std::string CommandToReplay(const std::filesystem::path& saved,
+                            const std::vector<std::string>& reader) {
+  std::vector<std::string> words = {program_invocation_name, "replay", saved.string()};
+  if (words[2].starts_with('-')) words[2].insert(0, "./");
+  words.insert(words.end(), reader.begin(), reader.end());
+  return JoinWords(words);
 }
 
 std::string DescribeOptions(const ReadOptions& options) {

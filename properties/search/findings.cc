@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "properties/search/confirm.h"
+#include "properties/search/search_space.h"
 #include "properties/search/shrink_steps.h"
 #include "properties/search/tally.h"
 #include "splitcheck/properties/stop.h"
@@ -124,9 +125,8 @@ bool Findings::IsReported(const Failure& failure) const {
 }
 
 bool Findings::IsAcceptable(const Failure& smaller) const {
-  ReadOptions pinned = smaller.failing.options;
-  for (const Option option : config_.pinned) CopyOption(option, config_.pinned_values, pinned);
-  return pinned == smaller.failing.options && !config_.known.Match(smaller);
+  return KeepsPinned(smaller.failing.options, config_.pinned, config_.pinned_values) &&
+         !config_.known.Match(smaller);
 }
 
 ShrinkLimits Findings::LimitsFor(const Failure& failure, double seconds) {

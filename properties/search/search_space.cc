@@ -93,6 +93,13 @@ bool SearchSpace::Varies(Option option) const {
                                   : std::ranges::count(capabilities.options, option) != 0;
 }
 
+bool KeepsPinned(const ReadOptions& options, const std::vector<Option>& pinned,
+                 const ReadOptions& values) {
+  ReadOptions restored = options;
+  for (const Option option : pinned) CopyOption(option, values, restored);
+  return restored == options;
+}
+
 ReadOptions RandomOptions(const SearchSpace& space, Random& random) {
   const std::vector<Option> varied = Varied(space);
   ReadOptions options = space.pinned_values;

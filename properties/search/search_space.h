@@ -18,6 +18,10 @@ struct SearchSpace {
   bool Varies(Option option) const;
 };
 
+// Whether each of the `pinned` options is in `options` as it is in `values`.
+bool KeepsPinned(const ReadOptions& options, const std::vector<Option>& pinned,
+                 const ReadOptions& values);
+
 // Valid options, most of them at their defaults so that faults in one do not hide the others'.
 ReadOptions RandomOptions(const SearchSpace& space, Random& random);
 

@@ -86,6 +86,12 @@ struct Summary {
   std::vector<std::string> remarks;
   std::optional<std::string> error;  // Why the campaign could not go on.
   bool interrupted = false;
+
+  std::uint64_t executions() const {
+    std::uint64_t total = 0;
+    for (const TargetProgress& target : targets) total += target.executions;
+    return total;
+  }
 };
 
 struct CampaignConfig {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/report.h"
 
@@ -25,9 +26,14 @@ std::string RenderHtml(const Report& report);
 // One sentence, such as "A record is lost when the file is split."
 std::string BrokenRule(const Failure& failure);
 
-// Saves the failing case, named by its kind and with its broken rule as the note.
+// The failing case, named by its kind and with its broken rule as the note.
+SavedCase AsSavedCase(const Failure& failure);
 Result<std::filesystem::path> SaveFailure(const Failure& failure,
                                           const std::filesystem::path& folder);
+
+// This program's `replay` of a saved case, on the reader that these arguments name.
+std::string CommandToReplay(const std::filesystem::path& saved,
+                            const std::vector<std::string>& reader);
 
 // One line each, such as "skip_header=1" and "line_ends=lf,crlf terminator=strip ...".
 std::string DescribeOptions(const ReadOptions& options);
