@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-
 add_executable(splitcheck
   check_command.cc chosen_reader.cc command.cc console.cc explain_command.cc input.cc
   input_flags.cc main.cc merge_command.cc probe_command.cc read_command.cc read_jobs.cc
@@ -21,4 +18,4 @@ set_source_files_properties(command.cc PROPERTIES
 cmake_path(SET built_adapters NORMALIZE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${adapters_from_bin}")
 cmake_path(GET built_adapters PARENT_PATH built_data)
 file(MAKE_DIRECTORY "${built_data}")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/properties/adapters" "${built_adapters}" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/adapters/engines" "${built_adapters}" SYMBOLIC)

@@ -62,12 +62,18 @@ void StatusLine::Clear() {
   if (std::exchange(shown_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
-void StopOnSignals() {
+std::stop_token StopOnSignals() {
+  // With no callback on its tokens, a request is one atomic change, which a handler may make.
+  static std::stop_source source;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // Under nohup a hang-up stays ignored.
-    const auto previous = std::signal(signal, [](int) { RequestStop(); });
+    const auto previous = std::signal(signal, [](int) {
+      RequestStop();
+      source.request_stop();
+    });
     if (signal == SIGHUP && previous == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+  return source.get_token();
 }
 
 void BlameForBusErrors(const std::filesystem::path& path) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -43,8 +44,8 @@ class StatusLine {
   bool shown_ = false;
 };
 
-// From now on, SIGINT, SIGTERM and SIGHUP call RequestStop(), so that a run ends in good order.
-void StopOnSignals();
+// From now on, SIGINT, SIGTERM and SIGHUP stop the token, so that a run ends in good order.
+std::stop_token StopOnSignals();
 
 // From now on, a mapped file that shrinks ends the process with a message that names `path`.
 // For one path in a run.

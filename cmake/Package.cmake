@@ -19,8 +19,8 @@ if(SPLITCHECK_HARNESS)
   splitcheck_install_library(gtest)
   install(FILES properties/gtest/SplitcheckRegressions.cmake DESTINATION "${package_folder}")
   install(TARGETS splitcheck)
-  install(DIRECTORY properties/adapters DESTINATION "${CMAKE_INSTALL_DATADIR}/splitcheck"
-          USE_SOURCE_PERMISSIONS REGEX "CMakeLists.txt|__pycache__|_test\\.py" EXCLUDE)
+  install(DIRECTORY adapters/engines/ DESTINATION "${CMAKE_INSTALL_DATADIR}/splitcheck/adapters"
+          USE_SOURCE_PERMISSIONS REGEX "/tests$|__pycache__" EXCLUDE)
 endif()
 
 write_basic_package_version_file(splitcheck-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -12,9 +12,6 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # clang 19 reports what libstdc++ 12 uses inside std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-
 if(SPLITCHECK_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

@@ -37,7 +37,7 @@ class DocsTest(unittest.TestCase):
                 body for _, kind, body in BLOCK.findall(page.read_text()) if kind == "console"
             ]
             with self.subTest(page.name), tempfile.TemporaryDirectory() as scratch:
-                for folder in ("examples", "corpus", "properties/adapters") if blocks else ():
+                for folder in ("examples", "corpus", "adapters/engines") if blocks else ():
                     shutil.copytree(ROOT / folder, Path(scratch, folder))
                 for command, expected in STEP.findall("".join(blocks)):
                     done = subprocess.run(

@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 splitcheck_add_library(fuzz
   campaign/campaign.cc
   campaign/corpus.cc

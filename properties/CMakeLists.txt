@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 # Each folder adds its sources to this one library.
 splitcheck_add_library(properties)
 target_link_libraries(splitcheck_properties
@@ -15,7 +12,6 @@ add_subdirectory(subjects)
 add_subdirectory(report)
 add_subdirectory(triage)
 
-add_subdirectory(engine_tests)
 add_subdirectory(mutants)
 add_subdirectory(gtest)
 add_subdirectory(suites)

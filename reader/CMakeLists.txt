@@ -1,12 +1,3 @@
-find_package(BZip2 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(Snappy REQUIRED)
-find_package(tl-expected REQUIRED)
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
-pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
-
 splitcheck_add_library(reader
   codec/bzip2.cc
   codec/bzip2_block.cc

@@ -1,4 +1,2 @@
-find_package(fmt REQUIRED)
-
 add_executable(search_bench search_bench.cc)
 target_link_libraries(search_bench PRIVATE splitcheck_mutants fmt::fmt)

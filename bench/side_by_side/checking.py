@@ -40,7 +40,7 @@ def adapters(bench: Bench) -> None:
             row(name, "does not start", "", "", "")
             continue
         # Known faults are passed over, as in CI. A run of one case shows what starting costs.
-        known = Path(__file__).parents[2] / "properties/adapters/known" / f"{name}.json"
+        known = Path(__file__).parents[2] / "adapters/engines/known" / f"{name}.json"
         check: Command = ["splitcheck", "check", "--reader", name, "--known", known, "--seed", "1"]
         check = [*check, "--out", bench.folder / "out"]
         own_start, start = own_and_whole_seconds([*check, "--cases", "1"])

@@ -1,8 +1,3 @@
-find_package(BZip2 REQUIRED)
-find_package(Snappy REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
-
 target_sources(splitcheck_properties PRIVATE
   bytes_text.cc case_file.cc case_json.cc case_options.cc encode.cc encode_bzip2.cc files.cc json.cc
   known_failures.cc leftovers.cc quantities.cc runs.cc stored_file.cc)

@@ -1,6 +1,5 @@
 target_sources(splitcheck_properties PRIVATE csv.cc lines.cc model.cc records.cc transcode.cc)
 
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
 target_link_libraries(splitcheck_properties PRIVATE PkgConfig::isal)
 
 splitcheck_add_test(model_test LABEL search SOURCES model_test.cc LIBRARIES splitcheck::properties)

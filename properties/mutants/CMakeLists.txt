@@ -1,6 +1,3 @@
-find_package(BZip2 REQUIRED)
-find_package(ZLIB REQUIRED)
-
 add_library(splitcheck_mutants STATIC
   block_faults.cc catalog.cc delimiter_faults.cc gzip_faults.cc handoff_faults.cc header_faults.cc
   limit_faults.cc line_end_faults.cc quote_faults.cc range_faults.cc right_readers.cc

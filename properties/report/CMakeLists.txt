@@ -1,5 +1,3 @@
-find_path(SPLITCHECK_MUSTACHE_DIR kainjow/mustache.hpp REQUIRED)
-
 target_sources(splitcheck_properties PRIVATE
   comparison.cc html.cc junit.cc merge.cc phrases.cc picture.cc report_json.cc text.cc)
 target_include_directories(splitcheck_properties SYSTEM PRIVATE "${SPLITCHECK_MUSTACHE_DIR}")

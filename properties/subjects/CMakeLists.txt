@@ -1,6 +1,3 @@
-find_package(simdjson REQUIRED)
-pkg_check_modules(uv REQUIRED IMPORTED_TARGET GLOBAL libuv)
-
 target_sources(splitcheck_properties PRIVATE
   adapter.cc bundled_adapters.cc child.cc command.cc function_subject.cc serve.cc protocol.cc reference.cc
   reply_parser.cc shell_words.cc)

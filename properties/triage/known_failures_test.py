@@ -101,7 +101,7 @@ class KnownFailures(CommandTest):
 
 class Findings(CommandTest):
     def test_the_reference_reader_passes_them_under_each_engines_rules(self):
-        for path in (ROOT / "properties/adapters/known").iterdir():
+        for path in (ROOT / "adapters/engines/known").iterdir():
             with self.subTest(path.name):
                 self.run_command("replay", ROOT / "corpus/findings", "--known", path, status=0)
 

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from properties.engine_tests import hadoop_comparison
+from adapters.engines.tests import hadoop_comparison
 
 COMMAND = os.environ["SPLITCHECK"]
 ENGINES = Path(os.environ["SPLITCHECK_ENGINES"])
@@ -50,7 +50,7 @@ class EngineTest(unittest.TestCase):
         self.expect(0, COMMAND, "check", "--reader", reader, *length, *words)
 
     def check_reader(self, reader):
-        known = ["--known", f"properties/adapters/known/{reader}.json"]
+        known = ["--known", f"adapters/engines/known/{reader}.json"]
         if (findings := FINDINGS / reader).exists():
             replay = [COMMAND, "replay", findings, "--reader", reader]
             failures = json.loads(self.expect(1, *replay, "--json"))["failures"]

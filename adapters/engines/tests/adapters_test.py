@@ -9,7 +9,7 @@ from pathlib import Path
 
 from properties.subjects.test_support import CommandTest
 
-ADAPTERS = Path.cwd() / "properties/adapters"
+ADAPTERS = Path.cwd() / "adapters/engines"
 
 CSV_ADAPTER = """
 import csv, sys

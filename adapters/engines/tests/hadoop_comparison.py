@@ -88,7 +88,7 @@ def compare(command: str, folder: Path, seed: int) -> Iterator[tuple[str, Splits
     draw = random.Random(seed)
     for name, count in FILES_OF_FORMAT.items():
         format_class = f"org.apache.hadoop.mapreduce.lib.input.{name}InputFormat"
-        launch = ["properties/adapters/launch", "hadoop", format_class, "--plan"]
+        launch = ["adapters/engines/launch", "hadoop", format_class, "--plan"]
         pipe = subprocess.PIPE
         with subprocess.Popen(launch, stdin=pipe, stdout=pipe, text=True) as adapter:
             assert adapter.stdout and adapter.stdout.readline()
