@@ -10,7 +10,6 @@ splitcheck_add_library(reader
   framing/framing.cc
   framing/kernels.cc
   framing/safe_point.cc
-  framing/utf16.cc
   input_files.cc
   options.cc
   plan.cc
@@ -19,6 +18,7 @@ splitcheck_add_library(reader
   record_reader_start.cc
   sniff.cc
   source.cc
+  transcode.cc
   window.cc)
 # Left to itself, the compiler packs the kernels' scalar stores into vectors, which is slower.
 set_source_files_properties(framing/kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

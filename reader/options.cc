@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "reader/framing/utf16.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 namespace {
@@ -54,7 +54,8 @@ Result<void> Validate(const ReadOptions& options) {
   if (IsPastAscii(options.separator) || IsPastAscii(options.quote) || IsPastAscii(options.escape)) {
     return BadArgument("in UTF-16, the separator, the quote and the escape must be ASCII");
   }
-  if (!options.delimiter.empty() && !ToUtf16(options.delimiter, options.encoding)) {
+  if (!options.delimiter.empty() &&
+      !Transcode(options.delimiter, Encoding::kBytes, options.encoding)) {
     return BadArgument("in UTF-16, the delimiter must be given as UTF-8");
   }
   return {};

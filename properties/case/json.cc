@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "properties/model/transcode.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_options.h"
 #include "splitcheck/reader/sniff.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 namespace {

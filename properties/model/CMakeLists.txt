@@ -1,4 +1,4 @@
-target_sources(splitcheck_properties PRIVATE csv.cc lines.cc model.cc records.cc transcode.cc)
+target_sources(splitcheck_properties PRIVATE csv.cc lines.cc model.cc records.cc)
 
 target_link_libraries(splitcheck_properties PRIVATE PkgConfig::isal)
 

@@ -1,7 +1,7 @@
 #include "properties/model/lines.h"
 
 #include "properties/model/readings.h"
-#include "properties/model/transcode.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 namespace {

@@ -1,8 +1,8 @@
 // Readers that differ with reason, none of which may be accused.
 #include <stdexcept>
 
-#include "properties/model/transcode.h"
 #include "properties/mutants/catalog.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck::mutants {
 namespace {

@@ -1,8 +1,8 @@
 // Faults in which a reader gives meaning to bytes that are only data.
 #include <algorithm>
 
-#include "properties/model/transcode.h"
 #include "properties/mutants/catalog.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck::mutants {
 namespace {

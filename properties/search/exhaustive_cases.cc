@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "properties/model/transcode.h"
 #include "properties/search/vocabulary.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <set>
 
-#include "properties/model/transcode.h"
 #include "properties/search/case_edits.h"
 #include "properties/search/shrink_steps.h"
 #include "splitcheck/properties/case_options.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 namespace {

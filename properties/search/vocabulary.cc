@@ -4,8 +4,8 @@
 #include <array>
 #include <cctype>
 
-#include "properties/model/transcode.h"
 #include "splitcheck/properties/model.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "properties/case/json.h"
-#include "properties/model/transcode.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
 namespace {

@@ -1,6 +1,6 @@
 #include "splitcheck/reader/internal/framing.h"
 
-#include "reader/framing/utf16.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck::internal {
 namespace {
@@ -37,7 +37,8 @@ void Framing::Configure(const ReadOptions& options) {
     unit_size = terminator_size = 2;
   }
   if (!options.delimiter.empty()) {
-    delimiter = unit_size == 1 ? options.delimiter : *ToUtf16(options.delimiter, options.encoding);
+    delimiter = unit_size == 1 ? options.delimiter
+                               : *Transcode(options.delimiter, Encoding::kBytes, options.encoding);
     terminator_size = anchor_distance = delimiter.size();
     overlaps = CanOverlapItself(delimiter, unit_size);
   }

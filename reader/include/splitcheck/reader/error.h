@@ -17,6 +17,12 @@ enum class ErrorCause {
   kMislabelled,      // The content is not in the stated codec or encoding.
   kOpenQuote,        // A quote never closes.
   kRecordTooLong,    // A record is over ReadOptions::max_record_bytes.
+  kStrayQuote,       // A quote stands inside a field, so where records end is ambiguous.
+  kUnsupported,      // The input is sound, but in a form that cannot be read here.
+  kOutOfMemory,      // An allocation failed.
+  kOverLimit,        // The input or the request is past a stated limit.
+  kBrokenSubject,    // A reader under test cannot be started or spoken to.
+  kStopped,          // The caller asked for the work to stop.
 };
 
 struct Error {

@@ -1,4 +1,4 @@
-#include "properties/model/transcode.h"
+#include "splitcheck/reader/transcode.h"
 
 #include <iconv.h>
 
