@@ -21,6 +21,8 @@ if(SPLITCHECK_HARNESS)
   install(TARGETS splitcheck)
   install(DIRECTORY adapters/engines/ DESTINATION "${CMAKE_INSTALL_DATADIR}/splitcheck/adapters"
           USE_SOURCE_PERMISSIONS REGEX "/tests$|__pycache__" EXCLUDE)
+  install(DIRECTORY adapters/python adapters/node DESTINATION "${CMAKE_INSTALL_DATADIR}/splitcheck"
+          REGEX "/(tests?|node_modules|__pycache__)$" EXCLUDE)
 endif()
 
 write_basic_package_version_file(splitcheck-config-version.cmake COMPATIBILITY SameMajorVersion)
