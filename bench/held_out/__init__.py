@@ -1,0 +1,1 @@
+"""Faulty readers that the search is never tuned to. See README.md."""
