@@ -1,8 +1,8 @@
 add_executable(splitcheck
   check_command.cc chosen_reader.cc command.cc console.cc explain_command.cc input.cc
-  input_flags.cc main.cc merge_command.cc probe_command.cc read_command.cc read_jobs.cc
+  input_flags.cc main.cc merge_command.cc probe_command.cc read_command.cc
   corpus_add_command.cc corpus_command.cc fuzz_command.cc fuzz_programs.cc
-  replay_command.cc report_flags.cc scale_command.cc split_drawing.cc splits_command.cc utf8.cc)
+  replay_command.cc report_flags.cc scale_command.cc split_drawing.cc splits_command.cc)
 target_include_directories(splitcheck PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(splitcheck PRIVATE splitcheck::fuzz splitcheck_mutants CLI11::CLI11 fmt::fmt)
 splitcheck_add_python_test(files_test files_test.py)

@@ -41,10 +41,10 @@ class Check {
     command.Flag("--first", config_.first, "Stop at the first failure");
     command.Number("--exhaustive", "N", exhaustive_,
                    "Only every string of up to N tokens, under every partition", 0);
-    command.Value(
+    command.Repeated(
         "--option", "NAME=VALUE", std::bind_front(&Check::Pin, this),
         "Pin an option in place of varying it, as the format flags do; NAME= is its default");
-    command.Value(
+    command.Repeated(
         "--regressions", "PATH",
         [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
         "Saved cases to check first (corpus/regressions, if it exists)");

@@ -13,10 +13,14 @@ namespace splitcheck::cli {
 
 namespace {
 
-// The parser would take a path such as `[a,b]` for a list. A NUL after it, which no argument can
-// hold, prevents that.
+// A NUL after an argument, which none can hold, keeps the parser from taking the path `[a,b]` for a
+// list, and the word after `--name=` for its value. It also marks `--name=--other` as meant.
 void Guard(std::string& argument) {
-  if (argument.starts_with('[')) argument += '\0';
+  const std::size_t equals = argument.starts_with("--") ? argument.find('=') : std::string::npos;
+  if (argument.starts_with('[') || (equals != std::string::npos && (equals + 1 == argument.size() ||
+                                                                    argument[equals + 1] == '-'))) {
+    argument += '\0';
+  }
 }
 std::string Unguarded(const std::string& argument) {
   return argument.substr(0, argument.find('\0'));
@@ -27,6 +31,7 @@ std::string Unguarded(const std::string& argument) {
 struct Command::Run {
   std::map<const CLI::App*, Action> actions;
   std::map<const CLI::App*, std::vector<std::string>*> trailing;
+  bool has_dashes = false;
 };
 
 Command Command::Subcommand(const std::string& name, const std::string& summary,
@@ -47,8 +52,23 @@ void Command::Flag(const std::string& name, bool& value, const std::string& help
 
 void Command::Value(const std::string& name, const std::string& type, const Parser& parse,
                     const std::string& help) {
-  const auto parse_each = [name, parse](const CLI::results_t& texts) {
+  const auto first = std::make_shared<std::optional<std::string>>();
+  const auto parse_once = [first, parse](std::string_view text) -> Result<void> {
+    if (!*first) return parse(first->emplace(text));
+    if (*first != text) return BadArgument("it is given twice, with different values");
+    return {};
+  };
+  Repeated(name, type, parse_once, help);
+}
+
+void Command::Repeated(const std::string& name, const std::string& type, const Parser& parse,
+                       const std::string& help) {
+  const auto parse_each = [app = app_, name, parse](const CLI::results_t& texts) {
     for (const std::string& text : texts) {
+      if (text.starts_with("--") &&
+          app->get_option_no_throw(text.substr(0, text.find('='))) != nullptr) {
+        throw CLI::ValidationError(name, "it needs a value, and " + Unguarded(text) + " is a flag");
+      }
       const Result<void> parsed = parse(Unguarded(text));
       if (!parsed) throw CLI::ValidationError(name, parsed.error().message);
     }
@@ -100,6 +120,8 @@ void Command::Positionals(const std::string& name, std::vector<std::string>& val
     return true;
   };
   app_->add_option(name, take, help)->expected(1, -1)->allow_extra_args()->required(required);
+  // The parser leaves a subcommand at `--`, unless it has a positional that is still unfilled.
+  if (run_->has_dashes) app_->add_option(name + "-after-dashes")->group("");
 }
 
 void Command::Trailing(std::vector<std::string>& words) { run_->trailing[app_] = &words; }
@@ -119,19 +141,18 @@ Exit Command::Main(std::vector<std::string> arguments,
   app.footer(
       "Exit status: 0 passed, 1 a violation, 2 bad usage or input, 3 the adapter is broken,\n"
       "4 nothing was really tested.");
-  Run run;
+  const auto dashes = std::ranges::find(arguments, "--");
+  Run run{.has_dashes = dashes != arguments.end()};
   declare(Command(&app, &run));
 
   // An adapter's own flags are no business of the parser's.
   std::vector<std::string> trailing;
-  const auto dashes = std::ranges::find(arguments, "--");
   const auto takes_adapter = [&](const auto& entry) {
     const CLI::App* command = entry.first;
     if (command->get_parent() == &app) return command->check_name(arguments[0]);
     return command->get_parent()->check_name(arguments[0]);
   };
-  const bool has_adapter =
-      dashes != arguments.end() && std::ranges::any_of(run.trailing, takes_adapter);
+  const bool has_adapter = run.has_dashes && std::ranges::any_of(run.trailing, takes_adapter);
   if (has_adapter) {
     trailing.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
@@ -160,9 +181,9 @@ Exit Command::Main(std::vector<std::string> arguments,
   } catch (const CLI::ParseError& error) {
     exit = BadArgument(std::string(error.what()) + " (see --help)");
   } catch (const std::bad_alloc&) {
-    exit = BadArgument("out of memory");
+    exit = Fail(ErrorCause::kOutOfMemory, 0, "out of memory");
   } catch (const std::system_error& error) {
-    exit = BadArgument(error.what());
+    exit = Fail(ErrorCause::kIo, 0, error.what());
   }
   if (exit) return *exit;
   if (PipeIsClosed()) return Exit::kClosedPipe;

@@ -54,7 +54,7 @@ class Command {
   Command Group(const std::string& heading) const;
 
   void Flag(const std::string& name, bool& value, const std::string& help);
-  // `parse` is called for each occurrence.
+  // Given twice with different values, it is refused, like all the kinds below.
   void Value(const std::string& name, const std::string& type, const Parser& parse,
              const std::string& help);
   void Text(const std::string& name, const std::string& type, std::optional<std::string>& value,
@@ -65,6 +65,10 @@ class Command {
   void Path(const std::string& name, const std::string& type,
             std::optional<std::filesystem::path>& value, const std::string& help);
   void Duration(const std::string& name, std::optional<std::chrono::duration<double>>& value,
+                const std::string& help);
+
+  // An option that may be given many times. `parse` is called for each.
+  void Repeated(const std::string& name, const std::string& type, const Parser& parse,
                 const std::string& help);
 
   void Positionals(const std::string& name, std::vector<std::string>& values,

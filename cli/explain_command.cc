@@ -15,7 +15,7 @@ Result<void> PrintJson(const Input& input, std::span<const Split> splits, Printe
     printed =
         out.Add(fmt::format("{}\n{{\"start\": {}, \"length\": {}, \"records\": [",
                             i == 0 ? "" : ",", splits[i].range.start, splits[i].range.length));
-    RecordReader reader(*input.source, splits[i], input.options);
+    RecordReader reader = input.Read(splits[i]);
     const char* comma = "";
     for (Record record; printed && reader.Next(record); comma = ",") {
       printed = input.Show(record, ToHex).and_then([&](const auto& hex) {
@@ -36,6 +36,7 @@ class Explain {
   void Declare(Command command) {
     command.Positionals("FILE", paths_, "The file");
     command.Flag("--json", json_, "Print every record of every split as JSON");
+    DeclareQuotesAnywhere(command, quotes_anywhere_);
     flags_.Declare(command);
   }
 
@@ -45,6 +46,7 @@ class Explain {
     if (!size) return Forward(size);
     Result<Input> input = OpenInput(paths_[0], flags_);
     if (!input) return Forward(input);
+    if (quotes_anywhere_) input->stray_quotes = StrayQuotes::kOpen;
     auto splits = input->Plan(size->value_or(kDefaultSplitSize));
     if (!splits) return Forward(splits);
     Printer out;
@@ -56,6 +58,7 @@ class Explain {
  private:
   std::vector<std::string> paths_;
   bool json_ = false;
+  bool quotes_anywhere_ = false;
   InputFlags flags_;
 };
 

@@ -2,12 +2,15 @@
 
 import bz2
 import gzip
+import io
 import json
+import lzma
 import os
 import random
 import re
 import resource
 import subprocess
+import tarfile
 import tempfile
 import unittest
 import zlib
@@ -130,6 +133,12 @@ class Read(CommandTest):
         self.assertEqual(printed, b"[a,b]\nd/a/x\nd/b\nzipped\npiped\nd/_SUCCESS\n")
         self.assertEqual(self.output("read", "--count", "d", "d"), b"6\n")
 
+    def test_words_after_dashes_are_paths(self):
+        for name in ["a", "--count", "--x="]:
+            self.write(name, name.encode())
+        self.assertEqual(self.output("read", "a", "--", "--count", "--x="), b"a\n--count\n--x=\n")
+        self.assertEqual(self.output("read", "--count", "--", "a", "a"), b"2\n")
+
     def test_files_with_no_true_size(self):
         self.assertEqual(self.output("read", "/dev/stdin", stdin=b"a\r\n"), b"a\n")
         for path in filter(os.path.exists, ["/proc/version", "/sys/devices/system/cpu/possible"]):
@@ -226,6 +235,75 @@ class BadInput(CommandTest):
         self.assert_refused("standard input", "splits", "-")
         self.assert_refused("not a regular file", "explain", ".")
 
+    def test_no_word_is_eaten_or_dropped(self):
+        name = self.write("t", b"a--countb")
+        for pattern, *arguments in [
+            ("--delimiter.*empty", "read", "--count", "--delimiter=", name, name),
+            ("--delimiter.*--count is a flag", "read", name, "--delimiter", "--count"),
+            ("--junit.*empty", "check", "--junit=", "--json"),
+            ("--junit.*--json is a flag", "check", "--junit", "--json"),
+            ("--range.*twice", "read", name, "--range", "0:1", "--range=1:1"),
+            ("--seed.*twice", "check", "--seed", 1, "--seed", 2),
+        ]:
+            self.assertEqual(self.assert_refused(pattern, *arguments), b"")
+        self.assertEqual(self.output("read", name, "--delimiter=--count"), b"a\nb\n")
+        self.assertEqual(self.output("read", name, "--delimiter", "--"), b"a\ncountb\n")
+        self.assertEqual(self.output("read", name, "--count", "--jobs", 2, "--jobs=2"), b"1\n")
+
+    def test_stray_quotes(self):
+        name = self.write("t", b'id,item\n1,5" disk\n2,cable\n3,8" disk\n4,fan\n')
+        for command, *how in [
+            ["read", "--count"],
+            ["read", "--jobs", 2, "--split-size", 3],
+            ["read", "--skip-header", 2],
+            ["explain"],
+            ["explain", "--json"],
+        ]:
+            pattern = "t: .*quote stands inside a field at offset 11.*--quotes-anywhere"
+            self.assert_refused(pattern, command, name, "--quote", '"', *how)
+            self.output(command, name, "--quote", '"', "--quotes-anywhere", *how)
+
+    def test_containers_are_named(self):
+        def tar(form):
+            archive = io.BytesIO()
+            with tarfile.open(fileobj=archive, mode="w", format=form) as writer:
+                writer.addfile(tarfile.TarInfo("empty"))
+            return archive.getvalue()
+
+        for name, content, pattern in [
+            ("t", tar(tarfile.GNU_FORMAT), "a tar archive"),
+            ("t.gz", gzip.compress(tar(tarfile.PAX_FORMAT)), "inside its gzip.*a tar archive"),
+            ("t.bz2", bz2.compress(tar(tarfile.USTAR_FORMAT)), "inside its bzip2.*a tar archive"),
+            ("t.gz", gzip.compress(gzip.compress(b"a")), "more compressed data, in gzip"),
+            ("t.gz", gzip.compress(zlib.compress(numbered_lines(9999))), "in deflate"),
+            ("t.bz2", bz2.compress(lzma.compress(b"a")), "xz"),
+            ("t", lzma.compress(b"a", lzma.FORMAT_ALONE), "lzma"),
+            ("t.br", b"\x0b\0\x80a\x03", "Brotli"),
+            ("t", b"PAR1\x15\x04\x15\x10", "Parquet"),
+            ("t", b"Obj\x01\x04\x14avro.codec\x08null\0", "Avro"),
+            ("t", b"ORC\x11\0\0\n\x06", "ORC"),
+            ("t", b"SEQ\x06\x19org.apache", "SequenceFile"),
+        ]:
+            self.write(name, content)
+            self.assertEqual(self.assert_refused(f"{name}: .*{pattern}", "read", name), b"")
+            hatch = ["--encoding", "bytes"] if name.endswith(("gz", "bz2")) else ["--codec", "none"]
+            self.output("read", name, *hatch)
+        twice = gzip.compress(gzip.compress(b"a"))
+        self.assert_refused("more compressed", "read", "-", "--codec", "gzip", stdin=twice)
+
+    def test_text_is_not_taken_for_a_container(self):
+        for text in [b"ORCHARD\x01x\x02y\n", b"PAR1,2\n", b"07070,x\n", b"0" * 999 + b"\n"]:
+            self.assertEqual(self.output("read", self.write("hosts.com.br", text)), text)
+
+    def test_folders_that_would_read_wrongly(self):
+        self.write("hidden/day=1/_part", b"a\n")
+        (self.folder / "pipes").mkdir()
+        self.assertEqual(self.output("read", "--count", "pipes"), b"0\n")
+        os.mkfifo(self.folder / "pipes/fifo")
+        for command in ["read", "splits"]:
+            self.assert_refused("hidden: all its files.*day=1/_part", command, "hidden")
+            self.assert_refused("pipes/fifo.*only regular files", command, "pipes")
+
     def test_mislabelled_files_are_refused(self):
         lines = numbered_lines(50_000)
         for name, content, pattern in [
@@ -310,6 +388,15 @@ class Splits(CommandTest):
         self.assertEqual(self.output("splits", "d"), b'0\t0\td/a\\n"\\x1b\n')
         plan = json.loads(self.output("splits", "d", "--json"))
         self.assertEqual(plan, {"splits": [{"path": name, "start": 0, "length": 0}]})
+
+    def test_printable_names_can_be_used(self):
+        for name, shown in [
+            ("données 表\U0001f600.txt", "données 表\U0001f600.txt"),
+            ("é\x9b\u202e\udcc3é", r"é\xc2\x9b\xe2\x80\xae\xc3é"),
+        ]:
+            self.assertEqual(
+                self.output("splits", self.write(name, b"")).decode(), f"0\t0\t{shown}\n"
+            )
 
 
 class Explain(CommandTest):

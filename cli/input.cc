@@ -5,12 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
+#include <bit>
 
-#include "cli/utf8.h"
+#include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/reader/input_files.h"
 #include "splitcheck/reader/sniff.h"
+#include "splitcheck/reader/transcode.h"
 
 namespace splitcheck::cli {
 namespace {
@@ -18,13 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kForeignFormats = {{
-    {"xz", "\xFD\x37zXZ\0"sv},
-    {"zip", "PK\x03\x04"sv},
-    {"7z", "7z\xBC\xAF\x27\x1C"sv},
-    {"the lz4 command's framing", "\x04\x22\x4D\x18"sv},
-    {"snappy's stream framing", "\xFF\x06\0\0sNaPpY"sv},
-}};
+tl::unexpected<Error> Unsupported(std::string message) {
+  return Fail(ErrorCause::kUnsupported, 0, std::move(message));
+}
 
 // A file can be in a codec that its first bytes do not prove, so this asks the decoder.
 Result<Codec> CheckHeader(std::string_view head, Codec codec) {
@@ -36,11 +34,9 @@ Result<Codec> CheckHeader(std::string_view head, Codec codec) {
 }
 
 Result<Codec> ChooseCodec(const fs::path& name, std::string_view head) {
-  for (const auto& [format, magic] : kForeignFormats) {
-    if (!head.starts_with(magic)) continue;
-    return BadArgument(fmt::format(
-        "it is compressed with {}, which --codec does not offer; `--codec none` reads its bytes",
-        format));
+  if (const auto format = SniffForeignFormat(head, name.native())) {
+    return Unsupported(fmt::format(
+        "it holds {}, which splitcheck cannot open; `--codec none` reads its bytes", *format));
   }
   const Codec named = CodecOfFileName(name.filename().string());
   const Codec found = SniffCodec(head);
@@ -56,20 +52,32 @@ Result<Codec> ChooseCodec(const fs::path& name, std::string_view head) {
       Name(found), Suffix(found)));
 }
 
-Result<Encoding> ChooseEncoding(std::string_view head, Codec codec) {
-  if (!MayHaveWideMark(head, codec)) return Encoding::kBytes;
-  const std::string start = DecodeHead(head, codec, 4);
-  if (start == "\xFF\xFE\0\0"sv || start == "\0\0\xFE\xFF"sv) {
-    return BadArgument("it starts with a UTF-32 byte order mark, which --encoding does not offer");
+// Refuses decoded bytes that are no text in any encoding on offer.
+Result<Encoding> ChooseEncoding(const fs::path& name, std::string_view head, Codec codec) {
+  if (!MayHaveWideMark(head, codec) && !MayHaveNul(head, codec)) return Encoding::kBytes;
+  std::string start = DecodeHead(head, codec, kForeignBytes);
+  if (start.starts_with("\xFF\xFE\0\0"sv) || start.starts_with("\0\0\xFE\xFF"sv)) {
+    return Unsupported("it starts with a UTF-32 byte order mark, which --encoding does not offer");
   }
-  return SniffEncoding(start);
+  if (codec == Codec::kNone) return SniffEncoding(start);
+
+  if (MayBeCompressed(start)) start = DecodeHead(head, codec, kSniffBytes);
+  std::string inner(SniffForeignFormat(start, name.stem().native()).value_or(""));
+  if (const Codec again = SniffCodec(start); again != Codec::kNone) {
+    inner = fmt::format("more compressed data, in {}", Name(again));
+  }
+  if (inner.empty()) return SniffEncoding(start);
+  return Unsupported(
+      fmt::format("inside its {} it holds {}; unpack it first, or give `--encoding bytes` to read "
+                  "that as it is",
+                  Name(codec), inner));
 }
 
 // Sets the input's options. `peek` gives up to so many of its first bytes.
 template <typename Peek>
 Result<void> Settle(Peek peek, const InputFlags& flags, Input& input) {
   ReadOptions& options = input.options = flags.options();
-  auto head = peek(kMagicBytes);
+  auto head = peek(kForeignBytes);
   if (head && MayBeCompressed(*head)) head = peek(kSniffBytes);
   if (!head) return Forward(head);
   if (!flags.IsGiven(Option::kCodec)) {
@@ -78,7 +86,7 @@ Result<void> Settle(Peek peek, const InputFlags& flags, Input& input) {
     options.codec = *codec;
   }
   if (!flags.IsGiven(Option::kEncoding) && options.record_length == 0) {
-    Result<Encoding> encoding = ChooseEncoding(*head, options.codec);
+    Result<Encoding> encoding = ChooseEncoding(input.name, *head, options.codec);
     if (!encoding) return Forward(encoding);
     options.encoding = *encoding;
   }
@@ -93,6 +101,35 @@ bool HasTrueSize(const fs::path& path) {
           status.st_size > getpagesize());
 }
 
+Input Named(const fs::path& name) {
+  return {{.blame = [name](Error error) { return InFile(name, WithHint(std::move(error))); }},
+          name};
+}
+
+// Controls, and the marks that break a line or turn its direction.
+bool ChangesLayout(std::string_view character) {
+  return character < "\xC2\xA0" || character == "\xD8\x9C" || character == "\xE2\x80\x8E" ||
+         character == "\xE2\x80\x8F" ||
+         (character >= "\xE2\x80\xA8" && character <= "\xE2\x80\xAE") ||
+         (character >= "\xE2\x81\xA6" && character <= "\xE2\x81\xA9");
+}
+
+// For a folder that listed no file.
+Result<void> RefuseHiddenFiles(const fs::path& folder) {
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::follow_directory_symlink, error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    if (entry->is_directory(error)) continue;
+    return BadArgument(
+        fmt::format("{}: all its files are hidden by a name that starts with `_` or `.`, such as "
+                    "{}; a file is read if you name it",
+                    ShownPath(folder), ShownPath(entry->path())));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::vector<Split>> Input::Plan(std::uint64_t split_size) const {
@@ -102,35 +139,44 @@ Result<std::vector<Split>> Input::Plan(std::uint64_t split_size) const {
 }
 
 Error WithHint(Error error) {
-  if (error.cause == ErrorCause::kMislabelled) error.message += "; --codec says how it is stored";
-  if (error.cause == ErrorCause::kRecordTooLong) error.message += "; see --max-record-size";
+  if (error.cause == ErrorCause::kMislabelled) {
+    error.message += error.message.ends_with("UTF-16")
+                         ? "; `--encoding bytes` reads the file as it is"
+                         : "; --codec says how it is stored";
+  }
+  if (error.cause == ErrorCause::kRecordTooLong || error.cause == ErrorCause::kOutOfMemory) {
+    error.message += "; see --max-record-size";
+  }
+  if (error.cause == ErrorCause::kStrayQuote) {
+    error.message +=
+        "; leave out --quote if it is data, or give --quotes-anywhere if it opens a quotation";
+  }
   return error;
 }
 
-tl::unexpected<Error> Input::Blame(Error error) const {
-  return tl::unexpected(InFile(name, WithHint(std::move(error))));
+void DeclareQuotesAnywhere(Command command, bool& given) {
+  command.Flag("--quotes-anywhere", given,
+               "With --quote, one inside a field opens a quotation too");
 }
 
-tl::unexpected<Error> Input::NotUtf16(const Record& record) const {
-  return Blame({ErrorCause::kCorrupt, record.offset,
-                fmt::format("the record at offset {} is not valid UTF-16; `--encoding bytes` reads "
-                            "the file as it is",
-                            record.offset)});
+std::string ShownPath(const fs::path& path) {
+  std::string shown;
+  for (std::string_view rest = path.native(); !rest.empty();) {
+    std::string_view character =
+        rest.substr(0, std::max(std::countl_one<unsigned char>(rest[0]), 1));
+    if (!IsUtf8(character)) character = rest.substr(0, 1);
+    shown += character.size() == 1 || ChangesLayout(character) ? Escape(character) : character;
+    rest.remove_prefix(character.size());
+  }
+  return shown;
 }
 
 Result<Input::ShownRecord> Input::Show(const Record& record,
                                        std::string (*form)(std::string_view)) const {
-  const auto show = [&](std::string_view text) -> std::optional<std::string> {
-    if (options.encoding == Encoding::kBytes) return form(text);
-    std::string utf8(LargestUtf8Size(text.size()), '\0');
-    const char* const end = WriteUtf8(text, options.encoding, utf8.data());
-    if (end == nullptr) return std::nullopt;
-    return form({utf8.data(), end});
-  };
-  std::optional<std::string> key = show(record.key);
-  std::optional<std::string> value = show(record.value);
-  if (!key || !value) return NotUtf16(record);
-  return ShownRecord{std::move(*key), std::move(*value)};
+  const auto key = PrintedText(record.key, options.encoding, record.offset);
+  const auto value = PrintedText(record.value, options.encoding, record.offset);
+  if (!key || !value) return Blame((key ? value : key).error());
+  return ShownRecord{form(*key), form(*value)};
 }
 
 Result<std::string> ReadBytes(const ByteSource& source, std::uint64_t offset, std::uint64_t count) {
@@ -145,7 +191,7 @@ Result<std::string> ReadBytes(const ByteSource& source, std::uint64_t offset, st
 
 Result<Input> OpenInput(const fs::path& path, const InputFlags& flags) {
   if (path == "-") return BadArgument("standard input has no offsets to split at; give a file");
-  Input input{.name = path};
+  Input input = Named(path);
   Result<std::unique_ptr<ByteSource>> source = OpenFile(path);
   if (!source) return input.Blame(source.error());
   input.source = std::move(*source);
@@ -157,15 +203,16 @@ Result<Input> OpenInput(const fs::path& path, const InputFlags& flags) {
 
 Result<Input> OpenInputOrStream(const fs::path& path, const InputFlags& flags) {
   if (path != "-" && HasTrueSize(path)) return OpenInput(path, flags);
-  Input input{.name = path == "-" ? "standard input" : path};
+  Input input = Named(path == "-" ? "standard input" : path);
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return SystemFailure(input.name);
-  input.stream.reset(new DescriptorStream(descriptor), [descriptor](DescriptorStream* stream) {
-    delete stream;
+  auto* const stream = new DescriptorStream(descriptor);
+  input.stream.reset(stream, [descriptor](ByteStream* done) {
+    delete done;
     close(descriptor);
   });
   const Result<void> settled =
-      Settle([&](std::size_t count) { return input.stream->Peek(count); }, flags, input);
+      Settle([&](std::size_t count) { return stream->Peek(count); }, flags, input);
   if (!settled) return input.Blame(settled.error());
   return input;
 }
@@ -175,6 +222,8 @@ Result<std::vector<fs::path>> ListInputs(const std::vector<std::string>& paths) 
   for (const fs::path path : paths) {
     auto files = path == "-" ? std::vector{path} : ListInputFiles({&path, 1});
     if (!files) return files;
+    if (auto shown = files->empty() ? RefuseHiddenFiles(path) : Result<void>(); !shown)
+      return Forward(shown);
     all.insert(all.end(), files->begin(), files->end());
   }
   return all;

@@ -2,31 +2,25 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/input_flags.h"
 #include "splitcheck/reader/plan.h"
-#include "splitcheck/reader/record_reader.h"
-#include "splitcheck/reader/source.h"
+#include "splitcheck/reader/print_records.h"
 
 namespace splitcheck::cli {
 
-struct Input {
+struct Input : PrintInput {
   std::filesystem::path name;
-  ReadOptions options;
-  // One of these is set.
-  std::unique_ptr<ByteSource> source;
-  std::shared_ptr<DescriptorStream> stream;
 
   Result<std::vector<Split>> Plan(std::uint64_t split_size) const;
 
-  // Names the file, and adds a hint.
-  tl::unexpected<Error> Blame(Error error) const;
+  RecordReader Read(const Split& split) const { return {*source, split, options, stray_quotes}; }
 
-  tl::unexpected<Error> NotUtf16(const Record& record) const;
+  // Names the file, and adds a hint.
+  tl::unexpected<Error> Blame(Error error) const { return tl::unexpected(blame(std::move(error))); }
 
   struct ShownRecord {
     std::string key;
@@ -45,7 +39,12 @@ Result<Input> OpenInput(const std::filesystem::path& path, const InputFlags& fla
 // The same, but `-`, pipes and devices are opened as streams.
 Result<Input> OpenInputOrStream(const std::filesystem::path& path, const InputFlags& flags);
 
-// Expands directories. `-` stays as it is.
+void DeclareQuotesAnywhere(Command command, bool& given);
+
+// As Escape(), but printable UTF-8 stays as it is, so that the path can be used.
+std::string ShownPath(const std::filesystem::path& path);
+
+// Expands directories, and refuses one whose files are all hidden. `-` stays as it is.
 Result<std::vector<std::filesystem::path>> ListInputs(const std::vector<std::string>& paths);
 
 // Up to `count` stored bytes.

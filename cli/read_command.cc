@@ -1,18 +1,11 @@
 #include "cli/console.h"
 #include "cli/input.h"
-#include "cli/read_jobs.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/quantities.h"
 
 namespace splitcheck::cli {
 namespace {
 
-// The stored bytes that a thread takes at a time. Each bzip2 split decodes a block of the next, so
-// those are as large as the output that a waiting thread may hold allows.
-constexpr std::uint64_t kPlainTask = std::uint64_t{1} << 20;
-constexpr std::uint64_t kCompressedTask = std::uint64_t{6} << 20;
-constexpr std::uint64_t kCountingTask = std::uint64_t{32} << 20;
-constexpr std::uint64_t kSmallestTask = std::uint64_t{64} << 10;
 constexpr std::uint64_t kMostJobs = 256;
 
 Result<Range> ParseRange(std::string_view text) {
@@ -47,23 +40,30 @@ class Read {
     command.Value("--range", "START:LENGTH", set_range, "Only the records that this split owns");
     command.Flag("--count", count_, "Print only the number of records");
     command.Number("--jobs", "N", jobs_, "Threads; the output is the same (1)");
+    DeclareQuotesAnywhere(command, quotes_anywhere_);
     flags_.Declare(command);
   }
 
   Result<Exit> Run() {
-    if (jobs_ > kMostJobs) return BadArgument("--jobs takes up to 256");
+    if (jobs_ > kMostJobs) return Fail(ErrorCause::kOverLimit, 0, "--jobs takes up to 256");
     auto size = flags_.SplitSize();
     if (!size) return Forward(size);
-    split_size_ = *size;
     auto files = ListInputs(paths_);
     if (!files) return Forward(files);
     files_ = std::move(*files);
     if (range_ && files_.size() != 1) return BadArgument("--range takes one file");
     if (auto apart = RefuseOutputAsInput(files_); !apart) return Forward(apart);
 
-    Result<ReadTotals> totals =
-        RunReadTasks([this] { return NextTask(); }, jobs_.value_or(1), count_);
+    Printer printer;
+    PrintJob job{.next_input = [this] { return OpenNextFile(); },
+                 .threads = jobs_.value_or(1),
+                 .range = range_,
+                 .split_size = *size};
+    if (!count_) job.write = [&](std::string_view bytes) { return printer.Add(bytes); };
+    Result<PrintTotals> totals = PrintRecords(job);
+    Result<void> flushed = printer.Flush();
     if (!totals) return Forward(totals);
+    if (!flushed) return Forward(flushed);
     if (totals->dropped_lines != 0) {
       Tell("dropped " + Counted(totals->dropped_lines, "line") + " at or over --max-line-length");
     }
@@ -73,60 +73,24 @@ class Read {
   }
 
  private:
-  Result<std::optional<ReadTask>> NextTask() {
-    if (next_split_ == splits_.size()) {
-      if (next_file_ == files_.size()) return std::nullopt;
-      if (Result<void> opened = OpenNextFile(); !opened) return Forward(opened);
-    }
-    ReadTask task{input_};
-    for (std::uint64_t bytes = 0; next_split_ < splits_.size() && bytes < TaskSize();) {
-      task.splits.push_back(splits_[next_split_++]);
-      bytes += task.splits.back().range.length;
-    }
-    return task;
-  }
-
-  Result<void> OpenNextFile() {
+  Result<std::optional<PrintInput>> OpenNextFile() {
+    if (next_file_ == files_.size()) return std::nullopt;
     const std::filesystem::path& path = files_[next_file_++];
-
     Result<Input> input = range_ ? OpenInput(path, flags_) : OpenInputOrStream(path, flags_);
     if (!input) return Forward(input);
-    input_ = std::make_shared<const Input>(std::move(*input));
-    splits_.clear();
-    next_split_ = 0;
-    if (input_->stream) return {};
-    if (range_ ||
-        (!split_size_ && jobs_.value_or(1) == 1 && input_->options.lines_per_split == 0)) {
-      splits_ = {{range_.value_or(Range{0, input_->source->size()})}};
-      return {};
-    }
-    return input_->Plan(split_size_.value_or(TaskSize())).map([&](std::vector<Split> splits) {
-      splits_ = std::move(splits);
-    });
-  }
-
-  // The file divides evenly among the threads.
-  std::uint64_t TaskSize() const {
-    const std::uint64_t size = input_->source->size();
-    const std::uint64_t largest = count_                                  ? kCountingTask
-                                  : input_->options.codec == Codec::kNone ? kPlainTask
-                                                                          : kCompressedTask;
-    const std::uint64_t rounds = size / (jobs_.value_or(1) * largest) + 1;
-    return std::max(size / (jobs_.value_or(1) * rounds) + 1, kSmallestTask);
+    if (quotes_anywhere_) input->stray_quotes = StrayQuotes::kOpen;
+    return std::move(*input);
   }
 
   std::vector<std::string> paths_;
   std::optional<Range> range_;
   bool count_ = false;
+  bool quotes_anywhere_ = false;
   std::optional<std::uint64_t> jobs_;
   InputFlags flags_;
 
-  std::optional<std::uint64_t> split_size_;
   std::vector<std::filesystem::path> files_;
   std::size_t next_file_ = 0;
-  std::shared_ptr<const Input> input_;
-  std::vector<Split> splits_;
-  std::size_t next_split_ = 0;
 };
 
 }  // namespace

@@ -34,8 +34,8 @@ class Drawing {
 
   std::string DrawHeading(std::size_t splits) const {
     std::string text =
-        fmt::format("{}: {} in {}", Escape(input_.name.string()),
-                    Counted(input_.source->size(), "byte"), Counted(splits, "split"));
+        fmt::format("{}: {} in {}", ShownPath(input_.name), Counted(input_.source->size(), "byte"),
+                    Counted(splits, "split"));
     if (!IsSplittable(options_)) {
       text += options_.codec == Codec::kBzip2
                   ? " (bzip2 cannot be split with these options)"
@@ -45,7 +45,7 @@ class Drawing {
   }
 
   Result<std::string> DrawSplit(std::size_t number, const Split& split) {
-    RecordReader counter(*input_.source, split, options_);
+    RecordReader counter = input_.Read(split);
     const Result<std::uint64_t> count = counter.Count();
     if (!count) return input_.Blame(count.error());
     std::string text = fmt::format("split {}  [{}, {})  {}, reads {}", number, split.range.start,
@@ -58,7 +58,7 @@ class Drawing {
     if (*count == 0) return text;
 
     const std::uint64_t hidden = *count > 3 * kAtEachEnd ? *count - 2 * kAtEachEnd : 0;
-    RecordReader reader(*input_.source, split, options_);
+    RecordReader reader = input_.Read(split);
     Record record;
     for (std::uint64_t index = 0; reader.Next(record); ++index) {
       ++records_;

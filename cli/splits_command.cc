@@ -35,7 +35,7 @@ class Splits {
       return input.Plan(split_size);
     });
     if (!splits) return Forward(splits);
-    const std::string name = json_ ? JsonString(path.string()) : Escape(path.string());
+    const std::string name = json_ ? JsonString(path.string()) : ShownPath(path);
     for (const auto& [range, from] : *splits) {
       const std::string line =
           json_ ? fmt::format("{}\n{{\"path\": {}, \"start\": {}, \"length\": {}}}",

@@ -6,13 +6,18 @@ splitcheck_add_library(reader
   codec/zstd.cc
   decoded_file.cc
   errors.cc
+  foreign_formats.cc
   framing/cutter.cc
   framing/framing.cc
   framing/kernels.cc
+  framing/quote_check.cc
   framing/safe_point.cc
   input_files.cc
   options.cc
   plan.cc
+  print/output_buffer.cc
+  print/print_records.cc
+  print/tasks.cc
   range_tracker.cc
   record_reader.cc
   record_reader_start.cc
@@ -31,8 +36,8 @@ if(SPLITCHECK_TESTS)
   add_subdirectory(examples)
   find_package(nlohmann_json REQUIRED)
   splitcheck_add_test(reader_test LABEL reader
-    SOURCES codec/codec_test.cc record_reader_test.cc recorded_test.cc resume_test.cc
-            source_test.cc test_support.cc
+    SOURCES codec/codec_test.cc print/print_records_test.cc record_reader_test.cc recorded_test.cc
+            resume_test.cc source_test.cc test_support.cc
     LIBRARIES splitcheck::reader BZip2::BZip2 nlohmann_json::nlohmann_json PkgConfig::isal
               PkgConfig::lz4 PkgConfig::zstd Snappy::snappy)
 endif()

@@ -23,6 +23,12 @@ tl::unexpected<Error> Corrupt(Codec codec, std::uint64_t offset, std::string_vie
                 fmt::format("the {} data is corrupt ({})", Name(codec), why));
 }
 
+tl::unexpected<Error> NeedsDictionary(Codec codec, std::uint64_t offset) {
+  return FailAt(
+      ErrorCause::kUnsupported, offset,
+      fmt::format("a dictionary, which cannot be given, is needed for the {} data", Name(codec)));
+}
+
 tl::unexpected<Error> NotAMember(Codec codec, std::uint64_t offset) {
   if (offset == 0) {
     return FailAt(ErrorCause::kMislabelled, 0,

@@ -22,6 +22,8 @@ tl::unexpected<Error> Shrank(std::uint64_t offset, std::uint64_t size);
 tl::unexpected<Error> Truncated(Codec codec, std::uint64_t offset);
 tl::unexpected<Error> Corrupt(Codec codec, std::uint64_t offset, std::string_view why);
 
+tl::unexpected<Error> NeedsDictionary(Codec codec, std::uint64_t offset);
+
 // No member starts at `offset`: a mislabelled file if that is 0, else trailing garbage.
 tl::unexpected<Error> NotAMember(Codec codec, std::uint64_t offset);
 

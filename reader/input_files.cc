@@ -24,6 +24,10 @@ Result<void> Expand(const fs::path& path, std::vector<fs::path>& ancestors,
   const fs::file_status status = fs::status(path, error);
   if (error) return CannotList(path, error.message());
   if (!fs::is_directory(status)) {
+    // Opening a pipe would wait for a writer, and leaving it out could lose records.
+    if (!ancestors.empty() && !fs::is_regular_file(status)) {
+      return CannotList(path, "a folder may hold only regular files and folders");
+    }
     files.push_back(path);
     return {};
   }

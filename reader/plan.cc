@@ -16,8 +16,8 @@ bool HasRoomForAnother(std::uint64_t remaining, std::uint64_t split_size) {
 }
 
 tl::unexpected<Error> TooManySplits() {
-  return BadArgument(
-      fmt::format("the plan would have more than {} splits; make them larger", kMaxSplits));
+  return Fail(ErrorCause::kOverLimit, 0,
+              fmt::format("the plan would have more than {} splits; make them larger", kMaxSplits));
 }
 
 // Damage is for the split that owns it to report, so only a failed read stops the planner.

@@ -14,8 +14,10 @@ using internal::Framing;
 using internal::kNowhere;
 using internal::Line;
 
-RecordReader::RecordReader(const ByteSource& source, const Split& split, const ReadOptions& options)
+RecordReader::RecordReader(const ByteSource& source, const Split& split, const ReadOptions& options,
+                           StrayQuotes stray_quotes)
     : split_(split) {
+  cutter_.checks_quotes = options.quote && stray_quotes == StrayQuotes::kRefuse;
   Start(source, options);
 }
 
@@ -26,8 +28,9 @@ RecordReader::RecordReader(const ByteSource& source, RangeTracker& tracker,
   Start(source, options);
 }
 
-RecordReader::RecordReader(ByteStream& stream, const ReadOptions& options)
+RecordReader::RecordReader(ByteStream& stream, const ReadOptions& options, StrayQuotes stray_quotes)
     : split_{{0, kNowhere}, std::nullopt} {
+  cutter_.checks_quotes = options.quote && stray_quotes == StrayQuotes::kRefuse;
   Start(stream, options);
 }
 

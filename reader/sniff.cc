@@ -59,6 +59,22 @@ bool IsHadoopBlocks(std::string_view head, Codec codec) {
          (trial.decoded >= 4096 && trial.error && trial.error->cause == ErrorCause::kTruncated);
 }
 
+// A bzip2 block lists the byte values in it: 16 bits for the groups of 16 that occur, then 16 bits
+// for each such group.
+bool MayHave(std::string_view head, Codec codec, int byte) {
+  if (codec != Codec::kBzip2) return true;
+  constexpr std::uint64_t kMarkerBit = 32;
+  constexpr std::uint64_t kGroupsBit = kMarkerBit + internal::kMarkerBits + internal::kCrcBits + 25;
+  const MemorySource source(head);
+  internal::Window stored;
+  stored.Open(source, 0);
+  const auto groups = ReadBits(stored, kGroupsBit, byte / 16 + 1);
+  if (!groups || ReadBits(stored, kMarkerBit, internal::kMarkerBits) != internal::kBlockMarker)
+    return true;
+  return (*groups & 1) != 0 &&
+         ReadBits(stored, kGroupsBit + 16 * std::popcount(*groups) + byte % 16, 1) != 0U;
+}
+
 }  // namespace
 
 bool MayBeCompressed(std::string_view head) {
@@ -92,21 +108,12 @@ std::string_view MarkOf(Encoding encoding) {
   return framing.byte_order_mark;
 }
 
-// A bzip2 block lists the byte values in it: 16 bits for the groups of 16 that occur, then 16 bits
-// for each such group. Every wide mark has the last two values, FE and FF, which UTF-8 never has.
+// Every wide mark has FE and FF, which UTF-8 never has.
 bool MayHaveWideMark(std::string_view head, Codec codec) {
-  if (codec != Codec::kBzip2) return true;
-  constexpr std::uint64_t kMarkerBit = 32;
-  constexpr std::uint64_t kGroupsBit = kMarkerBit + internal::kMarkerBits + internal::kCrcBits + 25;
-  const MemorySource source(head);
-  internal::Window stored;
-  stored.Open(source, 0);
-  const auto groups = ReadBits(stored, kGroupsBit, 16);
-  if (!groups || ReadBits(stored, kMarkerBit, internal::kMarkerBits) != internal::kBlockMarker)
-    return true;
-  return (*groups & 1) != 0 &&
-         ReadBits(stored, kGroupsBit + 16 * std::popcount(*groups) + 14, 2) != 0U;
+  return MayHave(head, codec, 0xFE) || MayHave(head, codec, 0xFF);
 }
+
+bool MayHaveNul(std::string_view head, Codec codec) { return MayHave(head, codec, 0); }
 
 std::string DecodeHead(std::string_view head, Codec codec, std::size_t count) {
   const MemorySource source(head);

@@ -132,16 +132,49 @@ class Bzip2Decoder final : public BlockFeed {
       }
       auto crc = ReadBits(stored_, link.bit + kMarkerBits, kCrcBits);
       if (!crc) return Forward(crc);
-      if (link.crc && *link.crc != *crc) {
-        return Corrupt(Codec::kBzip2, link.bit / 8, "wrong stream checksum");
-      }
+      auto right = link.crc ? Result<bool>(*link.crc == *crc) : StreamHasChecksum(link.bit, *crc);
+      if (!right) return Forward(right);
+      if (!*right) return Corrupt(Codec::kBzip2, link.bit / 8, "wrong stream checksum");
       link = {(link.bit + kMarkerBits + kCrcBits + 7) / 8 * 8, true, std::nullopt};
     }
   }
 
+  // For a stream that ends at the bit `end` and was entered part way. Only its checksum shows that
+  // a whole block is missing. It is made of those in the blocks' headers, so a search for markers
+  // finds it. Data can imitate a marker, so a wrong sum is confirmed by decoding.
+  Result<bool> StreamHasChecksum(std::uint64_t end, std::uint64_t stated) {
+    for (const bool decoding : {false, true}) {
+      std::uint32_t sum = 0;
+      std::uint64_t bit = end;
+      for (int turns = 0;; turns = (turns + 1) % kCrcBits) {
+        auto before = decoding ? BlockEndingAt(bit) : FindLastBlockMarker(stored_, 0, bit);
+        if (!before) return Forward(before);
+        if ((bit = *before) == kNowhere) break;
+        auto crc = ReadBits(stored_, bit + kMarkerBits, kCrcBits);
+        if (!crc) return Forward(crc);
+        sum ^= std::rotl(static_cast<std::uint32_t>(*crc), turns);
+        auto first = FollowsHeader(bit);
+        if (!first) return first;
+        if (*first && sum == stated) return true;
+        if (*first) break;
+      }
+    }
+    return false;
+  }
+
+  // The marker of the sound block that ends at `bit`, or kNowhere.
+  Result<std::uint64_t> BlockEndingAt(std::uint64_t bit) {
+    return DecodeBlockBefore(bit, bit - std::min(bit, kLongestBlockBits))
+        .map([&](const auto& block) {
+          return block && block->next.bit == bit ? block->bit : kNowhere;
+        });
+  }
+
   // Decodes the block at `link` into `decoded_`, and returns the link after it.
   Result<Link> Decode(Link link) {
-    if (link.bit / 8 >= kLargestFile) return BadArgument("a bzip2 file cannot be over 4 TiB");
+    if (link.bit / 8 >= kLargestFile) {
+      return Fail(ErrorCause::kOverLimit, link.bit / 8, "a bzip2 file cannot be over 4 TiB");
+    }
     decoded_bit_ = kNowhere;
     // One fetch for both, since a stream cannot go back to the marker.
     SPLITCHECK_TRY(stored_.Fetch(link.bit / 8, (kMarkerBits + kCrcBits) / 8 + 1));

@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <isa-l/crc.h>
 
+#include <bit>
+#include <bitset>
 #include <random>
 
 #include "reader/test_support.h"
@@ -195,7 +197,26 @@ TEST(Zstd, AFramesHeaderIsCheckedAtEveryReadSize) {
   ExpectError(magic + "\x20\x02" + raw_a + empty_last_block, options, ErrorCause::kCorrupt);
   ExpectError(magic + "\x20\x80" + empty_last_block, options, ErrorCause::kCorrupt);
   const std::string window_of_1_gib = "\x80\xA0\x01\0\0\0"s;
-  ExpectError(magic + window_of_1_gib + raw_a + empty_last_block, options, ErrorCause::kCorrupt);
+  ExpectError(magic + window_of_1_gib + raw_a + empty_last_block, options, ErrorCause::kOverLimit);
+}
+
+TEST(Dictionaries, AreNamedAsTheCause) {
+  ExpectError("\x28\xB5\x2F\xFD\x21\x07\x01\x09\0\0a"s, {.codec = Codec::kZstd},
+              ErrorCause::kUnsupported);
+  ExpectError("\x78\xBB\0\0\0\x01\x4B\x04\0\0\x62\0\x62"s, {.codec = Codec::kDeflate},
+              ErrorCause::kUnsupported);
+}
+
+TEST(Gzip, BgzipMustHaveItsEndOfFileBlock) {
+  const auto block = [](std::string_view text) {
+    return "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0BC\x02\0\0\0"s +
+           Compress(Codec::kGzip, text).substr(10);
+  };
+  const ReadOptions options{.codec = Codec::kGzip};
+  const std::string whole = block("a\n") + block("");
+  ExpectRecords(whole + whole, options, {"a", "a"});
+  ExpectError(block("a\n"), options, ErrorCause::kTruncated);
+  ExpectError(whole + block("a\n") + "\0\0"s, options, ErrorCause::kTruncated);
 }
 
 TEST(Gzip, TheSplitAtZeroReadsItAll) {
@@ -258,6 +279,46 @@ TEST(Bzip2, TheOwnerOfADamagedBlockReportsIt) {
   const std::uint64_t marker = Compress(Codec::kBzip2, "a\n").size() + 4;
   file[marker + 6] ^= 1;
   EXPECT_EQ(Read(file, {marker, 99}, {.codec = Codec::kBzip2}).cause(), ErrorCause::kCorrupt);
+}
+
+// One stream with a block for each text, less the one numbered `missing`.
+std::string OneStream(const Lines& texts, std::size_t missing = SIZE_MAX) {
+  const auto bits_of = [](std::string_view bytes) {
+    std::string bits;
+    for (const unsigned char byte : bytes) bits += std::bitset<8>(byte).to_string();
+    return bits;
+  };
+  const std::string end_marker = bits_of("\x17\x72\x45\x38\x50\x90");
+  std::string bits = bits_of("BZh9");
+  std::uint32_t sum = 0;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const std::string stream = bits_of(Compress(Codec::kBzip2, texts[i]));
+    sum = std::rotl(sum, 1) ^ std::bitset<32>(stream.substr(80, 32)).to_ulong();
+    if (i != missing) bits += stream.substr(32, stream.rfind(end_marker) - 32);
+  }
+  bits += end_marker + std::bitset<32>(sum).to_string() + "0000000";
+  std::string file;
+  for (std::size_t at = 0; at + 8 <= bits.size(); at += 8) {
+    file += static_cast<char>(std::bitset<8>(bits.substr(at, 8)).to_ulong());
+  }
+  return file;
+}
+
+TEST(Bzip2, AMissingBlockIsAnErrorAtEverySplitSize) {
+  const ReadOptions options{.codec = Codec::kBzip2};
+  const std::string before = Compress(Codec::kBzip2, "0\n");
+  const std::string imitates_a_marker = "BCGIOQSTWZ]^acfgiklo";
+  const Lines texts = {"a\n", imitates_a_marker + "\n", "c\n", "d\n"};
+  ExpectRecords(before + OneStream(texts), options, {"0", "a", imitates_a_marker, "c", "d"});
+  for (std::size_t missing = 0; missing < texts.size(); ++missing) {
+    ExpectError(OneStream(texts, missing) + before, options, ErrorCause::kCorrupt);
+  }
+}
+
+TEST(Bzip2, AStreamsChecksumWrapsAround) {
+  const std::string file = OneStream(Lines(70, "a\n"));
+  EXPECT_EQ(ReadAll(MemorySource(file), {.codec = Codec::kBzip2}, 100).values, Lines(70, "a"));
+  EXPECT_FALSE(Read(file, {file.size() - 100, 100}, {.codec = Codec::kBzip2}).error);
 }
 
 TEST(Bzip2, StateFromTheStartMakesOneSplitWithTrueOffsets) {

@@ -16,6 +16,10 @@ namespace {
 
 enum GzipFlag { kHeaderCrc = 2, kExtra = 4, kName = 8, kComment = 16, kReserved = 0xE0 };
 
+constexpr int kZlibDictionary = 0x20;
+// The name and the size of the extra field that bgzip gives each member.
+constexpr std::string_view kBgzipField("BC\2\0", 4);
+
 // ISA-L takes up to this many bytes into its bit buffer before it needs them.
 constexpr std::uint64_t kReadAhead = 8;
 constexpr std::size_t kLargestInput = std::size_t{1} << 30;
@@ -50,15 +54,23 @@ class Inflater final : public Feed {
     const std::uint64_t start = input_.position;
     auto head = input_.Peek(kGzipMagic.size());
     if (!head) return Forward(head);
-    if (start != 0 && head->empty()) return false;
-    if (start != 0 && gzip() && head->front() == '\0') return SkipPadding();
+    if (start != 0 && (head->empty() || (gzip() && head->front() == '\0'))) {
+      // Bgzip ends a file with an empty member, so that a cut between two members shows.
+      if (bgzip_ && size_ != 0) {
+        return FailAt(ErrorCause::kTruncated, start,
+                      "the bgzip data is truncated: its end-of-file block is missing");
+      }
+      return SkipPadding();
+    }
     if (!(gzip() ? MayStartWith(*head, kGzipMagic) : MayStartZlib(*head))) {
       return NotAMember(input_.codec, start);
     }
     if (gzip()) {
       SPLITCHECK_TRY(PassGzipHeader());
     } else {
-      SPLITCHECK_TRY(input_.Take(2));
+      auto header = input_.Take(2);
+      if (!header) return Forward(header);
+      if (((*header)[1] & kZlibDictionary) != 0) return NeedsDictionary(input_.codec, start);
     }
     isal_inflate_init(&state_);
     in_member_ = true;
@@ -88,10 +100,13 @@ class Inflater final : public Feed {
     if (!fixed) return Forward(fixed);
     const auto flags = static_cast<unsigned char>((*fixed)[3]);
     if ((flags & kReserved) != 0) return Corrupt(input_.codec, start, "unknown header flags");
+    bgzip_ = false;
     if ((flags & kExtra) != 0) {
       auto size = TakeOfHeader(2);
       if (!size) return Forward(size);
-      SPLITCHECK_TRY(TakeOfHeader(LittleEndian(*size)));
+      auto extra = TakeOfHeader(LittleEndian(*size));
+      if (!extra) return Forward(extra);
+      bgzip_ = extra->starts_with(kBgzipField);
     }
     if ((flags & kName) != 0) SPLITCHECK_TRY(PassHeaderText());
     if ((flags & kComment) != 0) SPLITCHECK_TRY(PassHeaderText());
@@ -165,6 +180,7 @@ class Inflater final : public Feed {
 
   StoredInput input_;
   bool in_member_ = false;
+  bool bgzip_ = false;  // Whether the latest member is one of its blocks.
   std::uint64_t data_start_ = 0;
   std::uint32_t checksum_ = 0;
   std::uint32_t size_ = 0;  // Wraps, as the trailer's does.

@@ -9,10 +9,10 @@ namespace splitcheck::internal {
 
 inline constexpr std::string_view kGzipMagic = "\x1F\x8B\x08";
 
-// Deflate with a window of at most 32 KiB and no preset dictionary, and a right check value.
+// Deflate with a window of at most 32 KiB, and a right check value.
 inline bool MayStartZlib(std::string_view head) {
   if (!head.empty() && (head[0] & 0x8F) != 8) return false;
-  return head.size() < 2 || (BigEndian(head.substr(0, 2)) % 31 == 0 && (head[1] & 0x20) == 0);
+  return head.size() < 2 || BigEndian(head.substr(0, 2)) % 31 == 0;
 }
 
 // A frame of data, or one of the 16 kinds that are to be skipped.

@@ -36,13 +36,18 @@ class ZstdDecoder final : public Feed {
         from.size = std::min(from.size, kLargestHeader);
         to.size = 0;
         stated_size_ = ZSTD_getFrameContentSize(from.src, from.size);
+        frame_start_ = input_.position;
         size_ = 0;
       }
       const std::size_t status = ZSTD_decompressStream(context_.get(), &to, &from);
       if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
-        return FailAt(ErrorCause::kCorrupt, input_.position,
+        return FailAt(ErrorCause::kOverLimit, input_.position,
                       "a zstd frame asks for a window over the limit of 128 MiB");
       }
+      if (ZSTD_getErrorCode(status) == ZSTD_error_dictionary_wrong) {
+        return NeedsDictionary(Codec::kZstd, frame_start_);
+      }
+      if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
       if (ZSTD_isError(status) != 0) {
         return Corrupt(Codec::kZstd, input_.position, ZSTD_getErrorName(status));
       }
@@ -62,6 +67,7 @@ class ZstdDecoder final : public Feed {
   StoredInput input_;
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_;
   bool in_frame_ = false;
+  std::uint64_t frame_start_ = 0;
   std::uint64_t stated_size_ = 0;
   std::uint64_t size_ = 0;  // Of the frame so far.
 };

@@ -41,7 +41,8 @@ void ScanLineEnds(Scan& scan) {
 }
 
 void ScanTerminators(const Framing& framing, Scan& scan) {
-  if (scan.size >= kScanBlock + Lookahead(framing)) return ScanBlocks(framing, scan);
+  if (scan.size >= kScanBlock + Lookahead(framing))
+    return ChosenKernel().scan_blocks(framing, scan);
   if (framing.plain_lines()) return ScanLineEnds(scan);
   while (scan.unfinished() && PassToken(framing, scan)) {
   }
@@ -56,6 +57,10 @@ Spacing SpacingOf(const Scan& scan) {
 
 Result<Cutter::Found> Cutter::Search(const Bounds& bounds) {
   while (true) {
+    if (disputed_) {
+      return FailAt(ErrorCause::kStrayQuote, quote_check_.stray,
+                    "where a record ends is ambiguous, because a quote stands inside a field");
+    }
     const std::uint64_t limit = file.PositionOf(bounds.stored_end);
     const std::uint64_t before_limit = searched_ < limit ? limit - searched_ : 0;
     if (bounds.stop_at_end && before_limit == 0) return Found::kNothing;
@@ -76,12 +81,19 @@ Result<Cutter::Found> Cutter::Search(const Bounds& bounds) {
       } else {
         ScanTerminators(framing, scan);
       }
+      const auto disputed_end =
+          checks_quotes ? quote_check_.FindDisputedEnd(framing, scan, searched_) : std::nullopt;
       base_ = searched_;
       searched_ += scan.at;
       quoted_ = scan.quoted;
       if (scan.at >= kScanBlock) spacing_ = SpacingOf(scan);
       next_ = 0;
       count_ = scan.found;
+      if (disputed_end) {
+        disputed_ = true;
+        while (count_ != 0 && After(count_ - 1) > *disputed_end) --count_;
+        if (count_ == 0) continue;
+      }
       if (count_ != 0) return Found::kTerminator;
       if (searched_ - start_ > bounds.longest) return Found::kNothing;
       if (scan.at != 0) continue;
@@ -98,7 +110,7 @@ std::uint64_t Cutter::DropPlainLines(std::uint64_t limit) {
   }
   const char* const bytes = file.At(searched_);
   std::size_t size = (limit - searched_) / kScanBlock * kScanBlock;
-  const std::size_t lines = CountLineEnds(bytes, size);
+  const std::size_t lines = ChosenKernel().count_line_ends(bytes, size);
   if (lines == 0) return 0;
   if (bytes[size - 1] == '\r' && bytes[size] == '\n') --size;
   while (bytes[size - 1] != '\n' && bytes[size - 1] != '\r') --size;

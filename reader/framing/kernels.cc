@@ -1,4 +1,4 @@
-// The vector search for terminators. Highway compiles this file once for each instruction set.
+// The vector code, and the choice of it. Highway compiles this file once for each instruction set.
 
 #include "splitcheck/reader/kernels.h"
 
@@ -16,6 +16,7 @@
 #include <hwy/highway.h>
 
 #include "reader/framing/masks-inl.h"
+#include "reader/framing/utf8-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace splitcheck::internal::HWY_NAMESPACE {
@@ -193,7 +194,38 @@ void ScanKernel(const Framing& framing, Scan& scan) {
   }
 }
 
-[[maybe_unused]] constexpr Kernel kKernel{HWY_TARGET, ScanKernel, CountKernel};
+template <std::size_t kUnitSize>
+std::size_t PassQuotedFieldsOf(const Framing& framing, const char* bytes, std::size_t size,
+                               QuoteCheck& check) {
+  Mask quoted = check.quoted ? ~Mask{0} : 0;
+  Mask carried = check.at_field_start;
+  std::size_t at = 0;
+  for (; at + kScanBlock <= size; at += kScanBlock) {
+    const char* const block = bytes + at;
+    if (framing.escape != Framing::kNoUnit && Match<kUnitSize>(block, framing.escape) != 0) break;
+    const Mask quotes = Match<kUnitSize>(block, framing.quote);
+    Mask before_field = quotes;
+#pragma GCC unroll 6
+    for (const char code : {',', ';', '|', '\t', '\n', '\r'}) {
+      before_field |= Match<kUnitSize>(block, kUnitSize == 1 ? code : framing.CodeOf(code));
+    }
+    const Mask inside = RunningParity(quotes) ^ quoted;
+    if ((quotes & inside & ~(before_field << kUnitSize | carried)) != 0) break;
+    carried = before_field >> (64 - kUnitSize);
+    quoted = Mask{0} - (inside >> 63);
+  }
+  check.quoted = check.in_quoted_field = quoted != 0;
+  return at;
+}
+
+std::size_t QuoteKernel(const Framing& framing, const char* bytes, std::size_t size,
+                        QuoteCheck& check) {
+  return framing.unit_size == 1 ? PassQuotedFieldsOf<1>(framing, bytes, size, check)
+                                : PassQuotedFieldsOf<2>(framing, bytes, size, check);
+}
+
+[[maybe_unused]] constexpr Kernel kKernel{HWY_TARGET, ScanKernel, CountKernel, QuoteKernel,
+                                          WriteUtf8Kernel};
 
 }  // namespace
 }  // namespace splitcheck::internal::HWY_NAMESPACE
@@ -242,13 +274,7 @@ thread_local std::size_t chosen_kernel = 0;
 
 }  // namespace
 
-void ScanBlocks(const Framing& framing, Scan& scan) {
-  Kernels()[chosen_kernel].scan(framing, scan);
-}
-
-std::size_t CountLineEnds(const char* bytes, std::size_t size) {
-  return Kernels()[chosen_kernel].count(bytes, size);
-}
+const Kernel& ChosenKernel() { return Kernels()[chosen_kernel]; }
 
 }  // namespace internal
 

@@ -83,18 +83,26 @@ inline bool PassToken(const Framing& framing, Scan& scan) {
   return true;
 }
 
-// Scans whole blocks with the chosen kernel, as long as Lookahead() bytes follow them.
-void ScanBlocks(const Framing& framing, Scan& scan);
-
-// How many of LF, CR and CRLF have their last byte among `size` bytes, which are whole blocks and
-// are followed by one more byte.
-std::size_t CountLineEnds(const char* bytes, std::size_t size);
-
-// The two above, for one of Highway's targets.
+// The vector code for one of Highway's targets.
 struct Kernel {
   std::int64_t target;
-  decltype(&ScanBlocks) scan;
-  decltype(&CountLineEnds) count;
+
+  // Scans whole blocks, as long as Lookahead() bytes follow them.
+  void (*scan_blocks)(const Framing& framing, Scan& scan);
+
+  // How many of LF, CR and CRLF have their last byte among `size` bytes, which are whole blocks and
+  // are followed by one more byte.
+  std::size_t (*count_line_ends)(const char* bytes, std::size_t size);
+
+  // Passes whole blocks in which the two readings of `check`, which agree, are sure to go on
+  // agreeing. Returns how many bytes that was, and leaves `at_field_start` as it was.
+  std::size_t (*pass_quoted_fields)(const Framing& framing, const char* bytes, std::size_t size,
+                                    QuoteCheck& check);
+
+  // Takes a start of `units` that has no surrogate, and writes it as WriteUtf8() does.
+  char* (*write_utf8)(std::string_view& units, bool big_endian, char* out);
 };
+
+const Kernel& ChosenKernel();
 
 }  // namespace splitcheck::internal

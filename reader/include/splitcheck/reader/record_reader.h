@@ -36,11 +36,22 @@ struct Record {
   std::uint64_t offset = 0;
 };
 
+// The values of neighbouring records, not yet cut at a separator. It lasts as a Record does.
+using RecordBatch = internal::Batch;
+
+// What to make of a quote inside a field, as in `5" disk`. A field starts a record, or follows the
+// separator, a comma, a semicolon, `|` or a control character such as a tab, and then any spaces.
+enum class StrayQuotes {
+  kOpen,    // It opens a quotation, as any other does.
+  kRefuse,  // Likewise, but it is an error if taking it as data would end a record elsewhere.
+};
+
 // For one thread at a time. The source, stream or tracker must outlive it; the options need not.
 // A constructor finds the first record, and leaves any failure, invalid options too, in error().
 class RecordReader {
  public:
-  RecordReader(const ByteSource& source, const Split& split, const ReadOptions& options = {});
+  RecordReader(const ByteSource& source, const Split& split, const ReadOptions& options = {},
+               StrayQuotes stray_quotes = StrayQuotes::kOpen);
   RecordReader(const ByteSource& source, Range range, const ReadOptions& options = {})
       : RecordReader(source, Split{range, std::nullopt}, options) {}
 
@@ -48,7 +59,8 @@ class RecordReader {
   RecordReader(const ByteSource& source, RangeTracker& tracker, const ReadOptions& options = {});
 
   // Reads all of a stream, in any codec, holding only a buffer and the longest record.
-  explicit RecordReader(ByteStream& stream, const ReadOptions& options = {});
+  explicit RecordReader(ByteStream& stream, const ReadOptions& options = {},
+                        StrayQuotes stray_quotes = StrayQuotes::kOpen);
 
   RecordReader(const RecordReader&) = delete;
   RecordReader& operator=(const RecordReader&) = delete;
@@ -71,6 +83,10 @@ class RecordReader {
     }
     return true;
   }
+
+  // The next records, as far as they are already found and checked, which may be none. Skip() takes
+  // them.
+  RecordBatch Peek() const { return cutter_.Peek(cleared_); }
 
   // Passes over the rest of the split, and returns how many records Next() would have given. It
   // makes the same checks, but is faster and holds no record in memory.

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "splitcheck/reader/options.h"
@@ -21,6 +23,12 @@ bool MayBeCompressed(std::string_view head);
 // gives kNone: to learn that a file is not in its stated codec, read it and look for kMislabelled.
 Codec SniffCodec(std::string_view head);
 
+// "a tar archive", "Parquet data" and so on, for a container or codec that no Codec opens. It looks
+// at the first kForeignBytes.
+inline constexpr std::size_t kForeignBytes = 512;
+std::optional<std::string_view> SniffForeignFormat(std::string_view head,
+                                                   std::string_view file_name);
+
 // By the UTF-16 byte order mark of the decoded bytes; kBytes if there is none.
 Encoding SniffEncoding(std::string_view head);
 
@@ -30,6 +38,9 @@ std::string_view MarkOf(Encoding encoding);
 // False only if the decoded file has no UTF-16 or UTF-32 byte order mark. This decodes nothing,
 // whereas the first bytes of a bzip2 file cost a whole block.
 bool MayHaveWideMark(std::string_view head, Codec codec);
+
+// Likewise false only if the decoded file starts with no NUL, and so is no container.
+bool MayHaveNul(std::string_view head, Codec codec);
 
 // The first `count` decoded bytes of a file that starts with `head`, or as many as it yields.
 std::string DecodeHead(std::string_view head, Codec codec, std::size_t count);

@@ -3,9 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "splitcheck/reader/internal/decoded_file.h"
 #include "splitcheck/reader/internal/framing.h"
+#include "splitcheck/reader/internal/quote_check.h"
 
 namespace splitcheck::internal {
 
@@ -13,6 +16,32 @@ namespace splitcheck::internal {
 struct Line {
   std::uint64_t start;
   std::uint64_t end;
+};
+
+// Lines whose terminators have been found.
+class Batch {
+ public:
+  std::size_t size() const { return ends_.size(); }
+  // The lines with their terminators.
+  std::string_view text() const { return text_; }
+
+  template <typename Visit>
+  void ForEach(Visit visit) const {
+    std::size_t start = 0;
+    for (const std::uint32_t entry : ends_) {
+      const std::size_t end = (entry >> 1) - origin_;
+      visit(std::string_view(text_.data() + start, end - start));
+      start = end + (terminator_size_ << (entry & 1));
+    }
+  }
+
+ private:
+  friend class Cutter;
+
+  std::string_view text_;
+  std::span<const std::uint32_t> ends_;  // As Cutter::ends_.
+  std::size_t origin_ = 0;               // The distance that they would give to `text_`.
+  std::size_t terminator_size_ = 0;
 };
 
 // How far apart terminators have been. It chooses among loops that give the same result.
@@ -29,7 +58,8 @@ class Cutter {
   void MoveTo(std::uint64_t position) {
     start_ = searched_ = position;
     next_ = count_ = 0;
-    quoted_ = false;
+    quoted_ = disputed_ = false;
+    quote_check_ = {};
   }
 
   struct Bounds {
@@ -60,6 +90,17 @@ class Cutter {
     return base_ + (ends_[index] >> 1) + (framing.terminator_size << (ends_[index] & 1));
   }
 
+  // The lines [next(), end), if any.
+  Batch Peek(std::size_t end) const {
+    Batch batch;
+    if (end <= next_) return batch;
+    batch.text_ = {file.At(start_), After(end - 1) - start_};
+    batch.ends_ = {ends_ + next_, end - next_};
+    batch.origin_ = start_ - base_;
+    batch.terminator_size_ = framing.terminator_size;
+    return batch;
+  }
+
   Line Pop() {
     const Line line{start_, base_ + (ends_[next_] >> 1)};
     start_ = After(next_++);
@@ -81,6 +122,8 @@ class Cutter {
 
   DecodedFile file;
   Framing framing;
+  // Whether Search() fails on a line whose end depends on how a stray quote is read.
+  bool checks_quotes = false;
 
  private:
   static constexpr std::size_t kBatchSize = 512;
@@ -92,6 +135,8 @@ class Cutter {
   std::size_t next_ = 0;
   std::size_t count_ = 0;
   bool quoted_ = false;
+  bool disputed_ = false;  // The line after the batch is such a line.
+  QuoteCheck quote_check_;
   Spacing spacing_ = Spacing::kUsual;
   // Each terminator's distance from `base_`, doubled, plus one for CRLF.
   std::uint32_t ends_[kBatchSize + kOverrun];

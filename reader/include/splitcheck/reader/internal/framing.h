@@ -24,6 +24,9 @@ struct Framing {
     return unit_size == 1 ? first : first | static_cast<unsigned char>(bytes[1]) << 8;
   }
 
+  // Between a unit and its number, either way.
+  Unit CodeOf(Unit unit) const { return lf == '\n' ? unit : unit >> 8 | (unit & 0xFF) << 8; }
+
   // Whether a search that starts in mid-file must first step back to a safe point.
   bool looks_back() const { return overlaps || escape != kNoUnit; }
 
