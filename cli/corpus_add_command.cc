@@ -5,6 +5,7 @@
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/fuzz/corpus.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/triage.h"
@@ -34,14 +35,16 @@ class CorpusAdd {
 
   Result<Exit> Run() {
     if (name_ && files_.size() > 1) return BadArgument("--name goes with one file");
-    StopOnSignals();
+    stop_ = StopOnSignals();
     for (const std::string& file : files_) {
+      caveats_.clear();
       Result<fuzz::Kept> kept = Add(file);
+      if (!kept && stop_.stop_requested()) return Exit::kInterrupted;
       if (!kept) return Forward(kept);
       constexpr std::array kStates = {"passes", "fails", "is not one that this reader takes"};
       Result<void> printed =
           Print((kept->duplicate ? "Already kept as " : "Kept as ") + Escape(kept->path.string()) +
-                ". It " + kStates.at(static_cast<std::size_t>(kept->status)) + ".\n");
+                ". It " + kStates.at(static_cast<std::size_t>(kept->status)) + ".\n" + caveats_);
       if (!printed) return Forward(printed);
     }
     return Exit::kPassed;
@@ -55,8 +58,9 @@ class CorpusAdd {
     const bool is_artifact = !*split_size && !is_case;
     if (!*split_size && !input_.given().empty())
       return BadArgument("format flags need --split-size");
-    if (!*split_size && !fs::exists(file)) return SystemFailure(file);
-    if (is_artifact && !target_ && !fuzz::IsNamedByEngine(file)) {
+    if (!fs::exists(file)) return SystemFailure(file);
+    if (!fs::is_regular_file(file)) return BadArgument(file.string() + " is not a regular file");
+    if (is_artifact && !target_ && !fuzz::IsNamedByFuzzer(file)) {
       return BadArgument(
           file.string() +
           ": give --split-size if it is data, or --target if it is a fuzzer's input");
@@ -65,17 +69,31 @@ class CorpusAdd {
     if (!program) return Forward(program);
     auto subject = *program ? fuzz::StartReaderOf(**program) : reader_.Start();
     if (!subject && *program && is_artifact) {
-      return fuzz::KeepInput(**program, file, name_.value_or(""));
+      return fuzz::KeepInput(**program, file, name_.value_or(""), stop_);
     }
     if (!subject) return Forward(subject);
 
-    Result<SavedCase> saved = *split_size ? FromData(**subject, file, **split_size)
-                              : is_case   ? LoadCases({&file, 1}).and_then(Only)
-                                          : FromArtifact(**subject, file);
+    Result<SavedCase> saved =
+        *split_size ? FromData(**subject, file, **split_size)
+        : is_case   ? LoadCases({&file, 1}).map([](auto cases) { return cases.at(0); })
+                    : FromArtifact(**subject, file);
     if (!saved) return Forward(saved);
+    // A leak, for one, shows in the fuzzer and not through its adapter.
+    if (is_artifact && *program &&
+        Checker(**subject, Probe(**subject).dialect).Check(saved->value).failures.empty()) {
+      Result<bool> fails = fuzz::FailsOn(**program, file, stop_);
+      if (!fails) return Forward(fails);
+      if (*fails) return fuzz::KeepInput(**program, file, name_.value_or(""), stop_);
+    }
     if (name_) saved->name = *name_;
     if (note_) saved->note = *note_;
-    return fuzz::KeepCase(**subject, std::move(*saved), corpus_.value_or("corpus") / "regressions");
+    Result<fuzz::Kept> kept = fuzz::KeepCase(**subject, std::move(*saved),
+                                             corpus_.value_or("corpus") / "regressions", stop_);
+    if (kept && *split_size && kept->status != fuzz::Kept::Status::kFails) {
+      caveats_ +=
+          "It keeps real rows of " + Escape(file.string()) + ", so read it before you share it.\n";
+    }
+    return kept;
   }
 
   // An artifact means a different case to each target, so it matters which one wrote it.
@@ -91,14 +109,10 @@ class CorpusAdd {
     for (fuzz::Program& program :
          FindPrograms({}, corpus_).value_or(std::vector<fuzz::Program>())) {
       const bool holds_it = file.parent_path().filename() == program.name;
-      if (holds_it || fuzz::FailsOn(program, file).value_or(false)) return std::move(program);
+      if (holds_it || fuzz::FailsOn(program, file, stop_).value_or(false))
+        return std::move(program);
     }
     return std::nullopt;
-  }
-
-  static Result<SavedCase> Only(std::vector<SavedCase> cases) {
-    if (cases.size() != 1) return BadArgument("give case files, not a folder");
-    return std::move(cases[0]);
   }
 
   static Result<SavedCase> FromArtifact(Subject& subject, const fs::path& file) {
@@ -107,15 +121,17 @@ class CorpusAdd {
     });
   }
 
-  Result<SavedCase> FromData(Subject& subject, const fs::path& file,
-                             std::uint64_t split_size) const {
+  Result<SavedCase> FromData(Subject& subject, const fs::path& file, std::uint64_t split_size) {
     Result<Input> input = OpenInput(file, input_);
     if (!input) return Forward(input);
     Result<Report> report =
         CheckFile(subject, {.path = file, .options = input->options, .split_size = split_size});
     if (!report) return Forward(report);
-    if (report->broken) return BadArgument(*report->broken);
+    if (report->broken) return Fail(ErrorCause::kBrokenSubject, 0, *report->broken);
     for (Finding& finding : report->findings) {
+      if (finding.flaky || !finding.has_case) {
+        caveats_ = "The file itself failed, in a way that the case may not repeat.\n";
+      }
       if (finding.has_case) return SavedCase{std::move(finding.failure.failing), file.stem()};
     }
     Result<std::string> content = ReadBytes(*input->source, 0, kLargestKeptFile + 1);
@@ -124,7 +140,8 @@ class CorpusAdd {
     }
     if (!content) return Forward(content);
     if (content->size() > kLargestKeptFile) {
-      return BadArgument(file.string() + " cannot be shrunk, and is over the limit of 1 MiB");
+      return Fail(ErrorCause::kOverLimit, 0,
+                  file.string() + " cannot be shrunk, and is over the limit of 1 MiB");
     }
     return SavedCase{
         {.content = *content, .options = input->options, .splitting = SplitSize{split_size}},
@@ -138,6 +155,8 @@ class CorpusAdd {
   std::optional<fs::path> corpus_;
   ChosenReader reader_;
   InputFlags input_;
+  std::stop_token stop_;
+  std::string caveats_;  // Lines to print about the file that is being added.
 };
 
 }  // namespace

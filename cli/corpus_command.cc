@@ -73,10 +73,12 @@ class CorpusPrune {
     Result<std::vector<fuzz::Program>> programs =
         FindPrograms(targets_, corpus_.value_or("corpus"));
     if (!programs) return Forward(programs);
-    StopOnSignals();
+    const std::stop_token stop = StopOnSignals();
     Exit exit = Exit::kPassed;
     for (const fuzz::Program& program : *programs) {
-      Result<fuzz::Pruned> pruned = fuzz::Prune(program, from_);
+      Result<fuzz::Pruned> pruned = fuzz::Prune(program, from_, stop);
+      if (!pruned && stop.stop_requested())
+        return exit == Exit::kPassed ? Exit::kInterrupted : exit;
       if (!pruned) return Forward(pruned);
       if (pruned->fails) exit = Exit::kViolation;
       Result<void> printed =

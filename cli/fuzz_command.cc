@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/fuzz_programs.h"
@@ -12,6 +15,21 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t kMostJobs = 1024;
+
+// Whether `file` is one that the campaign reads, or lies in a folder whose files it reads.
+bool IsInputOf(const fuzz::CampaignConfig& config, const fs::path& file) {
+  std::vector<fs::path> inputs = {config.out / "work", config.out / "cases"};
+  for (const fuzz::Program& program : config.programs) {
+    inputs.insert(inputs.end(),
+                  {program.binary, program.seeds(), program.dictionary(), program.regressions()});
+  }
+  const auto resolved = [](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
+  };
+  return std::ranges::any_of(inputs, [&](const fs::path& input) {
+    return *resolved(file).lexically_relative(resolved(input)).begin() != "..";
+  });
+}
 
 class Fuzz {
  public:
@@ -42,18 +60,22 @@ class Fuzz {
     if (budget_) config.budget = *budget_;
     if (timeout_) config.limits.time = std::chrono::ceil<std::chrono::seconds>(*timeout_);
     if (memory_) config.limits.megabytes = *memory_ >> 20;
+    if (html_ && IsInputOf(config, *html_)) {
+      return BadArgument("--html " + html_->string() + " would overwrite an input of the campaign");
+    }
 
-    StopOnSignals();
+    config.stop = StopOnSignals();
     Result<fuzz::Summary> summary = fuzz::RunCampaign(config);
     status_.Clear();
     if (!summary) return Forward(summary);
     Tell(summary->error.value_or("the page is " + (config.out / "summary.html").string()));
+    // One form that cannot be written must not cost the other.
+    Result<void> page = html_ ? WriteFileAtomically(*html_, RenderHtml(*summary)) : Result<void>();
     Result<void> printed = Print(json_ ? RenderJson(*summary) : RenderText(*summary));
-    if (printed && html_) printed = WriteFileAtomically(*html_, RenderHtml(*summary));
-    if (!printed) return Forward(printed);
-    if (!summary->problems.empty()) return Exit::kViolation;
-    if (summary->error) return Exit::kBadInput;
-    return summary->interrupted ? Exit::kInterrupted : Exit::kPassed;
+    if (!page || !printed) return Forward(page ? printed : page);
+    constexpr std::array kExits = {Exit::kViolation, Exit::kBadInput, Exit::kInterrupted,
+                                   Exit::kUntested, Exit::kPassed};
+    return kExits.at(static_cast<std::size_t>(summary->verdict()));
   }
 
  private:
@@ -65,7 +87,7 @@ class Fuzz {
     status_.Show(fmt::format("{}:{:02}:{:02}, {}, {}, {}", seconds / 3600, seconds / 60 % 60,
                              seconds % 60,
                              executions == 0 ? "replaying" : Counted(executions, "execution"),
-                             Counted(edges, "edge"), Counted(summary.problems.size(), "finding")));
+                             Counted(edges, "edge"), Counted(summary.findings.size(), "finding")));
   }
 
   std::vector<std::string> targets_;

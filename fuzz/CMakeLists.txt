@@ -2,14 +2,15 @@ splitcheck_add_library(fuzz
   campaign/campaign.cc
   campaign/corpus.cc
   campaign/coverage.cc
-  campaign/engine.cc
-  campaign/engine_log.cc
+  campaign/failing_inputs.cc
   campaign/folders.cc
-  campaign/fuzzing.cc
-  campaign/ledger.cc
+  campaign/fuzzer_log.cc
+  campaign/libfuzzer.cc
+  campaign/live_summary.cc
+  campaign/run_record.cc
   campaign/summary.cc
   campaign/summary_html.cc
-  campaign/triage.cc
+  campaign/target_runner.cc
   case_bytes.cc
   mutator.cc
   target.cc)

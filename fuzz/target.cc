@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "fuzz/campaign/run_record.h"
 #include "fuzz/mutator.h"
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/properties/checker.h"
@@ -22,6 +23,10 @@ class CaseTarget final : public Target {
 
   std::optional<std::string> Run(std::string_view input) override {
     Verdict verdict = checker().Check(Decode(input));
+    RunRecord& record = OwnRunRecord();
+    ++record.cases;
+    if (verdict.status == Verdict::Status::kPass && verdict.split) ++record.split_cases;
+    if (verdict.status == Verdict::Status::kRefused) ++record.refused_cases;
     if (verdict.status == Verdict::Status::kBroken) return verdict.message;
     if (verdict.failures.empty()) return std::nullopt;
     return RenderFinding({.failure = std::move(verdict.failures.back())});
@@ -75,7 +80,9 @@ void ServeIfAsked(Target& target, std::span<char* const> arguments) {
 }
 
 void RunOrAbort(Target& target, std::string_view input) {
+  RecordInput(input);
   const std::optional<std::string> wrong = target.Run(input);
+  OwnRunRecord().is_running_input = wrong ? 1 : 0;
   if (!wrong) return;
   std::fputs(('\n' + std::string(kViolationMark) + *wrong + '\n').c_str(), stderr);
   std::abort();

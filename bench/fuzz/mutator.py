@@ -1,6 +1,6 @@
 """Times the structure-aware mutator against libFuzzer's own, on each faulty reader.
 
-Run it in a checkout, after `ci/build fuzz splitcheck fuzz_specimen`. Both start from no corpus.
+Run it in a checkout, after `ci/build fuzz splitcheck fuzz_named_reader`. Both start from no corpus.
 """
 
 import argparse
@@ -21,7 +21,7 @@ def faulty_readers() -> list[str]:
 
 def cost_to_catch(reader: str, seed: int, seconds: int, bytes_only: bool) -> tuple[float, float]:
     """Executions and CPU seconds, or infinity for both if the reader survives."""
-    settings = {"SPLITCHECK_SPECIMEN": reader, "ASAN_OPTIONS": "symbolize=0"}
+    settings = {"SPLITCHECK_FUZZ_READER": reader, "ASAN_OPTIONS": "symbolize=0"}
     if bytes_only:
         settings["SPLITCHECK_BYTES_ONLY"] = "1"
     flags = [
@@ -35,7 +35,7 @@ def cost_to_catch(reader: str, seed: int, seconds: int, bytes_only: bool) -> tup
     with tempfile.TemporaryDirectory() as scratch:
         done = subprocess.run(
             [
-                (BIN / "fuzz_specimen").resolve(),
+                (BIN / "fuzz_named_reader").resolve(),
                 "-len_control=100",
                 "-entropic_scale_per_exec_time=1",
                 *flags,

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <deque>
 #include <future>
+#include <limits>
 
 #include "fuzz/campaign/coverage.h"
-#include "fuzz/campaign/fuzzing.h"
+#include "fuzz/campaign/target_runner.h"
 #include "splitcheck/properties/files.h"
 
 namespace splitcheck::fuzz {
@@ -17,32 +18,38 @@ namespace {
 constexpr double kRoundSeconds = 1800;
 constexpr double kLongestSlice = 120;
 constexpr double kSecondsBetweenSummaries = 60;
+// Failures of unknown cause are not grouped, so without a limit they could fill the disk.
+constexpr std::size_t kMostFindingsOfATarget = 100;
+constexpr double kNever = std::numeric_limits<double>::infinity();
 
 class Campaign {
  public:
   Campaign(const CampaignConfig& config, Workspace workspace)
       : config_(config),
         workspace_(std::move(workspace)),
-        ledger_(config.programs),
+        summary_(config),
         time_given_(config.programs.size()) {
     for (std::size_t i = 0; i < config.programs.size(); ++i) {
-      targets_.emplace_back(i, config, workspace_, ledger_);
+      targets_.emplace_back(i, config, workspace_, summary_);
     }
   }
 
   Summary Run() {
-    ForEachTarget(&Fuzzing::Replay);
+    // An earlier campaign's verdict must not stand for this one, however soon it is killed.
+    if (const Result<void> written = Watch(); !written) summary_.Abort(written.error().message);
+    ForEachTarget(&TargetRunner::Replay);
     for (bool more = true; more;) {
-      const double round_end = std::min(ledger_.Seconds() + kRoundSeconds, config_.budget.count());
+      const double round_end = std::min(summary_.Seconds() + kRoundSeconds, config_.budget.count());
       OnAllCores([&] { return FuzzUntil(round_end); });
-      more = !ledger_.Over() && round_end < config_.budget.count();
-      if (more) ForEachTarget(&Fuzzing::Compact);
+      more = !summary_.IsOver() && round_end < config_.budget.count() &&
+             std::ranges::min(time_given_) < kNever;
+      if (more) ForEachTarget(&TargetRunner::Compact);
     }
-    Result<SourceCoverage> coverage = BadArgument("the campaign was cut short");
-    if (!ledger_.Over()) coverage = MeasureCoverage(targets_);
+    Result<SourceCoverage> coverage = Fail(ErrorCause::kStopped, 0, "the campaign was cut short");
+    if (!summary_.IsOver()) coverage = MeasureCoverage(targets_, config_.stop);
     if (!coverage)
-      ledger_.Remark("Lines and branches were not measured: " + coverage.error().message + '.');
-    Summary summary = ledger_.Snapshot();
+      summary_.Remark("Lines and branches were not measured: " + coverage.error().message + '.');
+    Summary summary = summary_.Snapshot();
     if (coverage) summary.coverage = std::move(*coverage);
     const Result<void> written = Write(summary);
     if (!written && !summary.error) summary.error = written.error().message;
@@ -54,9 +61,9 @@ class Campaign {
   void OnAllCores(const std::function<Result<void>()>& work) {
     const auto guarded = [&](const std::function<Result<void>()>& step) {
       try {
-        if (const Result<void> done = step(); !done) ledger_.Abort(done.error().message);
+        if (const Result<void> done = step(); !done) summary_.Abort(done.error().message);
       } catch (const std::filesystem::filesystem_error& error) {
-        ledger_.Abort(error.what());
+        summary_.Abort(error.what());
       }
     };
     std::vector<std::future<void>> workers(config_.jobs);
@@ -69,19 +76,22 @@ class Campaign {
   }
 
   Result<void> Watch() {
-    const Summary summary = ledger_.Snapshot();
+    const Summary summary = summary_.Snapshot();
     if (config_.on_progress) config_.on_progress(summary);
-    if (summary.seconds < last_written_ + kSecondsBetweenSummaries) return workspace_.CheckSpace();
-    last_written_ = summary.seconds;
+    if (summary.seconds < next_write_ && summary.findings.size() == findings_written_) {
+      return workspace_.CheckSpace();
+    }
+    next_write_ = summary.seconds + kSecondsBetweenSummaries;
+    findings_written_ = summary.findings.size();
     Summary unfinished = summary;
     unfinished.interrupted = true;  // As it will have been, if no later summary replaces it.
     return Write(unfinished);
   }
 
-  void ForEachTarget(Result<void> (Fuzzing::*step)()) {
+  void ForEachTarget(Result<void> (TargetRunner::*step)()) {
     std::atomic<std::size_t> next = 0;
     OnAllCores([&]() -> Result<void> {
-      for (std::size_t i = next++; i < targets_.size() && !ledger_.Over(); i = next++) {
+      for (std::size_t i = next++; i < targets_.size() && !summary_.IsOver(); i = next++) {
         if (Result<void> done = (targets_[i].*step)(); !done) return done;
       }
       return {};
@@ -92,21 +102,24 @@ class Campaign {
   Result<void> FuzzUntil(double end) {
     const double share = config_.budget.count() * static_cast<double>(config_.jobs) /
                          static_cast<double>(targets_.size());
-    while (!ledger_.Over()) {
-      const double began = ledger_.Seconds();
+    while (!summary_.IsOver()) {
+      const double began = summary_.Seconds();
       std::unique_lock lock(mutex_);
       const auto given = std::ranges::min_element(time_given_);
-      if (end - began < 1 && *given > 0) break;
+      if (*given == kNever || (end - began < 1 && *given > 0)) break;
       // libFuzzer runs for a second longer than it is told to.
       const double slice =
           std::max(std::floor(std::min({share / 3, kLongestSlice, end - began})), 2.0);
       *given += slice;
       lock.unlock();
-      Fuzzing& target = targets_[given - time_given_.begin()];
+      TargetRunner& target = targets_[given - time_given_.begin()];
       Result<void> done = target.Fuzz(std::chrono::seconds(std::lround(slice) - 1));
       if (!done) return done;
       lock.lock();
-      *given += ledger_.Seconds() - began - slice;
+      *given += summary_.Seconds() - began - slice;
+      if (target.findings() >= kMostFindingsOfATarget && std::exchange(*given, kNever) != kNever) {
+        summary_.Remark(target.program().name + " has too many findings to be fuzzed further.");
+      }
     }
     return {};
   }
@@ -120,11 +133,12 @@ class Campaign {
 
   const CampaignConfig& config_;
   const Workspace workspace_;
-  Ledger ledger_;
-  std::deque<Fuzzing> targets_;
+  LiveSummary summary_;
+  std::deque<TargetRunner> targets_;
   std::mutex mutex_;
   std::vector<double> time_given_;
-  double last_written_ = 0;
+  double next_write_ = 0;
+  std::size_t findings_written_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 """Drives `splitcheck fuzz` and `splitcheck corpus` on real libFuzzer programs."""
 
+import fcntl
 import gzip
 import hashlib
 import json
@@ -12,7 +13,7 @@ import unittest
 from pathlib import Path
 
 COMMAND = os.environ["SPLITCHECK"]
-SPECIMEN = Path(COMMAND).with_name("fuzz_specimen")
+NAMED_READER = Path(COMMAND).with_name("fuzz_named_reader")
 # Not built on our library. The first byte of an input chooses its fault.
 PLAIN_SOURCE = """
 #include <stdlib.h>
@@ -22,6 +23,22 @@ int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   if (data[0] == 'O') kept = (void*)(size_t)data[size + 8];
   if (data[0] == 'M') kept = malloc((size_t)3 << 30);
   if (data[0] == 'H' && getenv("HANGS")) for (;;) kept = 0;
+  return 0;
+}
+"""
+# Minimising the first crash leads to the second.
+TWO_CRASHES = """
+  if (size >= 8 && data[0] == 'A') LongInputFault();
+  if (size >= 1 && data[0] == 'A') ShortInputFault();
+"""
+SOURCE_AROUND_BODY = """
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+void LongInputFault(void) { abort(); }
+void ShortInputFault(void) { abort(); }
+int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  %s;
   return 0;
 }
 """
@@ -65,13 +82,28 @@ class Scratch(unittest.TestCase):
         path.write_bytes(content)
         return path
 
-    def build_plain(self):
-        source = self.write("plain.c", PLAIN_SOURCE.encode())
-        program = self.folder / "it's plain_fuzzer"
-        subprocess.run(
-            ["clang-19", "-g", "-fsanitize=fuzzer,address", source, "-o", program], check=True
-        )
+    def compile(self, name, source, *flags):
+        program = self.folder / f"{name}_fuzzer"
+        source = self.write(f"{name}.c", source.encode())
+        subprocess.run(["clang-19", "-fsanitize=fuzzer", *flags, source, "-o", program], check=True)
         return program
+
+    def build_plain(self):
+        return self.compile("it's plain", PLAIN_SOURCE, "-g", "-fsanitize=address")
+
+    def build(self, body, *flags, name="small", seeds=()):
+        for number, seed in enumerate(seeds):
+            self.write(f"corpus/{name}/{number}", seed)
+        return self.compile(name, SOURCE_AROUND_BODY % body, *flags)
+
+    def inputs(self, summary):
+        return sorted((self.folder / one["input"]).read_bytes() for one in summary["findings"])
+
+    def wait_for(self, pattern, process):
+        self.addCleanup(process.kill)
+        while not list(self.folder.glob(pattern)):
+            self.assertIsNone(process.poll())
+            time.sleep(0.05)
 
 
 class CampaignTest(Scratch):
@@ -87,22 +119,22 @@ class CampaignTest(Scratch):
         self.assertEqual(list((self.folder / "t m;p").iterdir()), [])
 
     def test_a_violation_is_shrunk_grouped_and_forgotten_once_mended(self):
-        faulty = {"SPLITCHECK_SPECIMEN": "boundary-lost"}
-        findings = self.fuzz(SPECIMEN, "--budget", "4s", status=1, **faulty)["findings"]
+        faulty = {"SPLITCHECK_FUZZ_READER": "boundary-lost"}
+        findings = self.fuzz(NAMED_READER, "--budget", "4s", status=1, **faulty)["findings"]
         lost = next(one for one in findings if one["kind"] == "lost" and not one["options"])
         self.assertLessEqual(len(lost["content_hex"]), 4)
         self.assertGreater(sum(one["count"] for one in findings), len(findings))
         self.assertEqual(self.replay(lost, **faulty)[0], 1)
 
-        mended = {"SPLITCHECK_SPECIMEN": "right-earlier"}
+        mended = {"SPLITCHECK_FUZZ_READER": "right-earlier"}
         self.assertEqual(self.replay(lost, **mended)[0], 0)
-        self.assertIn("no longer fails", self.fuzz(SPECIMEN, status=0, **mended)["remarks"][0])
+        self.assertIn("no longer fails", self.fuzz(NAMED_READER, status=0, **mended)["remarks"][0])
         self.assertTrue((self.folder / lost["case"]).exists())
 
     def test_a_regression_is_replayed_as_it_stands(self):
         case = {"format": 1, "content": [{"repeat": "a", "count": 9000}, "\\nb"], "cuts": [1]}
         self.write("corpus/regressions/long.json", json.dumps(case).encode())
-        summary = self.fuzz(SPECIMEN, status=1, SPLITCHECK_SPECIMEN="bounded-overread-8k")
+        summary = self.fuzz(NAMED_READER, status=1, SPLITCHECK_FUZZ_READER="bounded-overread-8k")
         self.assertEqual(summary["findings"][0]["case"], "corpus/regressions/long.json")
 
     def test_crashes_hangs_and_blow_ups_in_the_seeds_are_each_found(self):
@@ -119,19 +151,119 @@ class CampaignTest(Scratch):
     def test_an_interrupted_campaign_keeps_its_findings_and_its_corpus(self):
         for how in (signal.SIGINT, signal.SIGKILL):
             out = self.folder / how.name
-            faulty = {"SPLITCHECK_SPECIMEN": "boundary-twice"}
-            process = self.start(COMMAND, "fuzz", SPECIMEN, "--jobs", "1", "--out", out, **faulty)
-            self.addCleanup(process.kill)
-            while not list(out.glob("cases/*.json")):
-                self.assertIsNone(process.poll())
-                time.sleep(0.1)
-            self.splitcheck("fuzz", SPECIMEN, "--out", out, status=2)
+            faulty = {"SPLITCHECK_FUZZ_READER": "boundary-twice"}
+            process = self.start(
+                COMMAND, "fuzz", NAMED_READER, "--jobs", "1", "--out", out, **faulty
+            )
+            self.wait_for(f"{how.name}/cases/*.json", process)
+            self.splitcheck("fuzz", NAMED_READER, "--out", out, status=2)
             self.assertIn("another campaign", self.errors)
             process.send_signal(how)
             process.communicate()
             self.assertEqual(process.returncode, 1 if how == signal.SIGINT else -how)
             self.splitcheck("replay", out / "cases", "--reader", "boundary-twice", status=1)
-            self.assertTrue(self.fuzz(SPECIMEN, "--out", out, status=1, **faulty)["findings"])
+            self.assertTrue(self.fuzz(NAMED_READER, "--out", out, status=1, **faulty)["findings"])
+
+    def test_an_interrupted_campaign_is_incomplete(self):
+        program = self.build('creat("running", 0600); pause()', "-include", "fcntl.h")
+        for how in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+            process = self.start(COMMAND, "fuzz", program, "--timeout", "1h", "--out", how.name)
+            self.wait_for("running", process)
+            process.send_signal(how)
+            process.communicate()
+            self.assertEqual(process.returncode, -how if how == signal.SIGKILL else 130)
+            summary = json.loads((self.folder / how.name / "summary.json").read_text())
+            self.assertEqual(summary["verdict"], "incomplete")
+            (self.folder / "running").unlink()
+
+    def test_a_target_that_tests_nothing_is_untested(self):
+        summary = self.fuzz(NAMED_READER, status=4, SPLITCHECK_FUZZ_READER="refuses-everything")
+        self.assertEqual(summary["verdict"], "untested")
+        self.assertIn("had a split read judged in 0 of", summary["remarks"][-1])
+        self.assertIn(
+            "covered no code", self.fuzz(self.build("return -1"), status=4)["remarks"][-1]
+        )
+
+    def test_a_reader_that_exits_is_a_finding_with_its_input(self):
+        finding = self.fuzz(NAMED_READER, status=1, SPLITCHECK_FUZZ_READER="exits")["findings"][0]
+        self.assertEqual(finding["kind"], "crash")
+        self.assertIn("exited with status 0", finding["log"])
+        self.assertEqual(self.replay(finding, SPLITCHECK_FUZZ_READER="exits")[0], 1)
+
+    def test_each_seed_that_exits_is_a_finding(self):
+        body = "if (size > 5000) _exit(data[0] == 'F')"
+        seeds = [b"E" * 5001, b"F" * 5002, b"G" * 5003]
+        summary = self.fuzz(self.build(body, seeds=seeds), status=1)
+        summary["findings"] = [one for one in summary["findings"] if one["input"]]
+        self.assertEqual(self.inputs(summary), seeds)
+
+    def test_an_exit_on_an_unknown_input_is_a_finding(self):
+        (finding,) = self.fuzz(self.build("if (size > 1) _exit(0)"), status=1)["findings"]
+        self.assertIsNone(finding["input"])
+        self.assertIn("exited with status 0", finding["log"])
+
+    def test_two_crashes_are_both_kept_however_they_were_built(self):
+        for name, flag in (("debug", "-g"), ("a blank", "-g"), ("plain", "-g0"), ("bare", "-s")):
+            with self.subTest(name):
+                seeds = [b"Aaaaaaaaaaaa"]
+                program = self.build(
+                    TWO_CRASHES, flag, "-fsanitize=address", name=name, seeds=seeds
+                )
+                summary = self.fuzz(program, "--jobs", "1", status=1)
+                sizes = {len(one) >= 8 for one in self.inputs(summary)}
+                self.assertEqual(sizes, {True, False})
+                if flag != "-s":
+                    self.assertEqual(len(summary["findings"]), 2)
+                    for finding in summary["findings"]:
+                        fault = "LongInput" if "LongInput" in finding["log"] else "ShortInput"
+                        self.assertIn(fault, self.replay(finding)[1])
+
+    def test_a_seed_that_fails_once_is_reported_and_never_lost(self):
+        body = 'if (size == 5000 && unlink("armed") == 0) abort()'
+        program = self.build(body, seeds=[b"x" * 5000])
+        self.write("armed", b"")
+        (finding,) = self.fuzz(program, status=1)["findings"]
+        self.assertTrue(finding["flaky"])
+        self.fuzz(program, status=0)
+        (kept,) = self.folder.glob("splitcheck-fuzz/work/small/passing/*")
+        self.assertEqual(kept.read_bytes(), b"x" * 5000)
+
+    def test_the_users_sanitizer_options_win(self):
+        body = "static void* volatile kept; kept = malloc(9); kept = 0"
+        program = self.build(body, "-fsanitize=address")
+        self.fuzz(program, status=0, ASAN_OPTIONS="detect_leaks=0")
+        self.assertEqual(self.fuzz(program, status=1)["findings"][0]["kind"], "leak")
+
+    def test_a_seed_that_leaks_is_found_though_it_adds_no_coverage(self):
+        body = (
+            "char* volatile one = malloc(9); free((char*)((size_t)one * (size != 5000))); one = 0"
+        )
+        program = self.build(body, "-fsanitize=address", seeds=[b"a", b"x" * 5000])
+        self.assertEqual(self.inputs(self.fuzz(program, status=1)), [b"x" * 5000])
+        self.splitcheck("corpus", "prune", program, status=1)
+
+    def test_a_long_seed_in_a_subfolder_is_mutated_whole(self):
+        self.write("corpus/small/nested/long", b"x" * 6000)
+        program = self.build("if (size > 5000 && memcmp(data, data + 1, size - 1) != 0) abort()")
+        self.assertGreater(len(self.inputs(self.fuzz(program, status=1))[0]), 5000)
+
+    def test_the_page_never_replaces_an_input(self):
+        program = self.build("", seeds=[b"seed"])
+        (self.folder / "link").symlink_to("corpus/small/0")
+        for page in (program, "corpus/small/0", "link", "corpus/dictionaries/small.dict"):
+            self.splitcheck("fuzz", program, "--budget", "1s", "--html", page, status=2)
+            self.assertIn("would overwrite an input", self.errors)
+        self.assertEqual((self.folder / "corpus/small/0").read_bytes(), b"seed")
+
+    def test_coverage_takes_the_tools_of_the_programs_compiler(self):
+        program = self.build("", "-fprofile-instr-generate", "-fcoverage-mapping")
+        program.write_bytes(program.read_bytes().replace(b"clang version 19", b"clang version 77"))
+        for tool in ("llvm-cov", "llvm-profdata"):
+            script = f'#!/bin/sh\necho {tool} >> used\nexec {tool}-19 "$@"\n'
+            self.write(f"tools/{tool}-77", script.encode()).chmod(0o700)
+        summary = self.fuzz(program, status=0, PATH=f"{self.folder}/tools:{os.environ['PATH']}")
+        self.assertGreater(summary["coverage"]["lines_reached"], 0)
+        self.assertEqual((self.folder / "used").read_text().split(), ["llvm-profdata", "llvm-cov"])
 
     def test_what_is_no_fuzzer_is_refused(self):
         for target, cause in (("/bin/true", "libFuzzer program"), ("nothing", "crlf")):
@@ -153,7 +285,8 @@ class CorpusTest(Scratch):
 
     def test_a_passing_file_is_kept_whole(self):
         self.write("data.gz", gzip.compress(b"a\r\nb"))
-        self.splitcheck("corpus", "add", "data.gz", "--split-size", "3")
+        printed = self.splitcheck("corpus", "add", "data.gz", "--split-size", "3")
+        self.assertIn("It keeps real rows of data.gz", printed)
         self.assertEqual(self.kept("data")["content"], r"a\r\nb")
         self.assertEqual(self.kept("data")["options"], {"codec": "gzip"})
         self.write("data.txt", b"other")
@@ -161,6 +294,32 @@ class CorpusTest(Scratch):
         self.assertIn("another regression is named", self.errors)
         self.splitcheck("corpus", "add", "data.txt", status=2)
         self.assertIn("--split-size", self.errors)
+
+    def test_of_several_at_once_with_one_name_only_one_is_kept(self):
+        regressions = self.folder / "corpus/regressions"
+        regressions.mkdir(parents=True)
+        lock = os.open(regressions, os.O_RDONLY)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        add = (COMMAND, "corpus", "add", "--split-size", "1", "--name", "same")
+        processes = [self.start(*add, self.write(one, one.encode())) for one in "abc"]
+        time.sleep(0.5)  # They gather at the lock.
+        self.assertEqual(list(regressions.iterdir()), [])
+        os.close(lock)
+        errors = [process.communicate()[1] for process in processes]
+        self.assertEqual(sum("another regression is named" in one for one in errors), 2)
+        self.assertEqual(self.kept("same")["content"], "abc"[errors.index("")])
+
+    def test_a_kept_input_shows_the_crash_that_it_was_added_for(self):
+        self.write("input", b"Aaaaaaaaaaaa")
+        program = self.build(TWO_CRASHES, "-fsanitize=address")
+        self.splitcheck("corpus", "add", "input", "--target", program, "--name", "long")
+        self.assertGreaterEqual(len((self.folder / "corpus/small/long").read_bytes()), 8)
+
+    def test_pruning_keeps_a_seed_that_exits(self):
+        seed = self.write(f"corpus/small/{hashlib.sha1(b'E').hexdigest()}", b"E")
+        program = self.build("if (size == 1) _exit(0)", seeds=[b"named"])
+        self.splitcheck("corpus", "prune", program, status=1)
+        self.assertTrue(seed.exists())
 
     def test_an_input_that_is_no_case_joins_the_seeds(self):
         self.write("input", b"O and more")

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <deque>
+#include <stop_token>
 
-#include "fuzz/campaign/fuzzing.h"
+#include "fuzz/campaign/target_runner.h"
 
 namespace splitcheck::fuzz {
 
 // An error says why it cannot be measured.
-Result<SourceCoverage> MeasureCoverage(const std::deque<Fuzzing>& targets);
+Result<SourceCoverage> MeasureCoverage(std::deque<TargetRunner>& targets,
+                                       const std::stop_token& stop);
 
 }  // namespace splitcheck::fuzz

@@ -1,10 +1,7 @@
-// Where a campaign keeps its files. Failures of the file system are thrown, unless a Result says
-// otherwise.
+// Where a campaign keeps its files.
 #pragma once
 
-#include <dirent.h>
-
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -17,21 +14,43 @@ namespace splitcheck::fuzz {
 // Sorted, and without hidden files. None if there is no such folder.
 std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder);
 
-// Removed with this object.
-class ScratchFolder {
- public:
-  static Result<ScratchFolder> Make();
+// The size of the largest file at any depth, which is how libFuzzer reads a corpus. 0 for none.
+std::uint64_t LargestFileUnder(const std::filesystem::path& folder);
 
-  const std::filesystem::path& path() const { return path_; }
+// An open file or folder, which is closed with the last copy.
+using Descriptor = std::shared_ptr<const int>;
+
+// Makes `folder` if need be, and keeps others who lock it out while the result lives. If it is
+// taken, this waits for it or gives null.
+enum class IfLocked { kWait, kGiveUp };
+Result<Descriptor> LockFolder(const std::filesystem::path& folder, IfLocked if_locked);
+
+// A file of zeros in memory, which a child process can open by its path.
+class MemoryFile {
+ public:
+  static Result<MemoryFile> Make(std::uint64_t size);
+
+  std::filesystem::path path() const;
+
+ private:
+  Descriptor open_;
+};
+
+// Removed with this object.
+class TemporaryFolder {
+ public:
+  static Result<TemporaryFolder> Make();
+
+  const std::filesystem::path& path() const { return *path_; }
 
   // Other names for the folder and for any `path`, good while this object lives. libFuzzer runs
   // itself again through a shell and quotes nothing, so it must see no name that a user chose.
-  std::filesystem::path plain_path() const;
-  std::filesystem::path PlainNameFor(const std::filesystem::path& path);
+  std::filesystem::path shell_safe_path() const;
+  std::filesystem::path ShellSafeNameFor(const std::filesystem::path& path);
 
  private:
-  std::filesystem::path path_;
-  std::shared_ptr<DIR> open_;
+  std::shared_ptr<const std::filesystem::path> path_;
+  Descriptor open_;
   int links_ = 0;
 };
 
@@ -43,8 +62,10 @@ struct TargetFolder {
   std::filesystem::path root;
   std::filesystem::path corpus = root / "corpus";
   std::filesystem::path next_corpus = root / "next";
-  // Failing inputs. Each stays until it passes, or turns out to repeat another.
+  // Failing inputs. One is removed only when another one is known to show the same fault.
   std::filesystem::path artifacts = root / "artifacts";
+  // Inputs that failed in an earlier campaign and then passed. Every campaign runs them again.
+  std::filesystem::path passing = root / "passing";
   std::filesystem::path binary_link = root / "program";
 };
 
@@ -59,7 +80,7 @@ class Workspace {
 
  private:
   std::filesystem::path root_;
-  std::shared_ptr<std::FILE> lock_;
+  Descriptor lock_;
 };
 
 }  // namespace splitcheck::fuzz

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "properties/case/json.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/quantities.h"
@@ -18,18 +21,18 @@ Json PathToJson(const std::filesystem::path& path) {
   return path.empty() ? Json() : Json(path.string());
 }
 
-Json ProblemToJson(const Problem& problem) {
-  Json json = {{"kind", problem.kind},
-               {"target", problem.target},
-               {"count", problem.count},
-               {"flaky", problem.flaky},
-               {"case", PathToJson(problem.case_path)},
-               {"input", PathToJson(problem.input)},
-               {"replay", problem.replay_command},
-               {"log", problem.log}};
-  if (problem.failure) {
-    json["content_hex"] = ToHex(problem.failure->failing.content);
-    json["options"] = OptionsToJson(problem.failure->failing.options, BytesAs::kHex);
+Json FindingToJson(const CampaignFinding& finding) {
+  Json json = {{"kind", finding.kind},
+               {"target", finding.target},
+               {"count", finding.count},
+               {"flaky", finding.flaky},
+               {"case", PathToJson(finding.case_path)},
+               {"input", PathToJson(finding.input)},
+               {"replay", finding.replay_command},
+               {"log", finding.log}};
+  if (finding.failure) {
+    json["content_hex"] = ToHex(finding.failure->failing.content);
+    json["options"] = OptionsToJson(finding.failure->failing.options, BytesAs::kHex);
   }
   return json;
 }
@@ -37,9 +40,15 @@ Json ProblemToJson(const Problem& problem) {
 Json TargetToJson(const TargetProgress& target) {
   Json samples = Json::array();
   for (const auto& [seconds, edges] : target.coverage) samples.push_back({seconds, edges});
-  return {{"name", target.name},       {"executions", target.executions},
-          {"seconds", target.seconds}, {"executions_per_second", target.rate()},
-          {"inputs", target.inputs},   {"edges", target.edges()},
+  return {{"name", target.name},
+          {"executions", target.executions},
+          {"seconds", target.seconds},
+          {"executions_per_second", target.rate()},
+          {"inputs", target.inputs},
+          {"edges", target.edges()},
+          {"cases", target.cases},
+          {"split_cases", target.split_cases},
+          {"refused_cases", target.refused_cases},
           {"edges_over_time", samples}};
 }
 
@@ -57,8 +66,32 @@ Json CoverageToJson(const SourceCoverage& coverage) {
 
 }  // namespace
 
+CampaignVerdict Summary::verdict() const {
+  if (!findings.empty()) return CampaignVerdict::kFail;
+  if (error) return CampaignVerdict::kBroken;
+  if (interrupted) return CampaignVerdict::kIncomplete;
+  return std::ranges::any_of(targets, &TargetProgress::IsUntested) ? CampaignVerdict::kUntested
+                                                                   : CampaignVerdict::kPass;
+}
+
 std::string VerdictOf(const Summary& summary) {
-  return !summary.problems.empty() ? "fail" : summary.error ? "broken" : "pass";
+  constexpr std::array kNames = {"fail", "broken", "incomplete", "untested", "pass"};
+  return kNames.at(static_cast<std::size_t>(summary.verdict()));
+}
+
+std::vector<std::string> Remarks(const Summary& summary) {
+  std::vector<std::string> remarks = summary.remarks;
+  if (summary.verdict() != CampaignVerdict::kUntested) return remarks;
+  for (const TargetProgress& target : summary.targets) {
+    if (!target.IsUntested()) continue;
+    remarks.push_back(
+        target.edges() == 0
+            ? target.name + " covered no code: it rejects every input, or is not instrumented."
+            : fmt::format("{} had a split read judged in {} of {}, and its reader refused {}.",
+                          target.name, Grouped(target.split_cases), Counted(target.cases, "case"),
+                          Grouped(target.refused_cases)));
+  }
+  return remarks;
 }
 
 std::string DescribeTime(double seconds) {
@@ -73,30 +106,35 @@ std::string Grouped(std::uint64_t number) {
 }
 
 std::string Headline(const Summary& summary) {
+  const std::array<std::string, 5> openings = {
+      Counted(summary.findings.size(), "finding"), "Broken: no finding", "Incomplete: no finding",
+      "Untested: a target tested too little", "No finding"};
   return fmt::format(
-      "{} in {} of {}, in {}{}.",
-      summary.problems.empty() ? "No finding" : Counted(summary.problems.size(), "finding"),
+      "{} in {} of {}, in {}{}.", openings.at(static_cast<std::size_t>(summary.verdict())),
       Counted(summary.executions(), "execution"), Counted(summary.targets.size(), "target"),
       DescribeTime(summary.seconds), summary.error || summary.interrupted ? " (cut short)" : "");
 }
 
-std::string Title(const Problem& problem) {
-  return fmt::format("{}, in {}, hit {}{}", problem.kind, Escape(problem.target),
-                     Counted(problem.count, "time"), problem.flaky ? " (it did not repeat)" : "");
+std::string Title(const CampaignFinding& finding) {
+  return fmt::format("{}, in {}, hit {}{}", finding.kind, Escape(finding.target),
+                     Counted(finding.count, "time"), finding.flaky ? " (it did not repeat)" : "");
 }
 
-std::string Details(const Problem& problem) {
-  std::string text = problem.log.empty() ? "" : Printable(problem.log) + "\n\n";
-  if (problem.failure) {
-    Finding finding{.failure = *problem.failure,
-                    .case_path = problem.case_path,
-                    .replay_command = problem.replay_command};
+std::string Details(const CampaignFinding& finding) {
+  std::string text = finding.log.empty() ? "" : Printable(finding.log) + "\n\n";
+  if (finding.failure) {
+    Finding shown{.failure = *finding.failure,
+                  .case_path = finding.case_path,
+                  .replay_command = finding.replay_command};
     // The log says the same, with names in its stack.
-    if (!problem.log.empty()) finding.failure.message.clear();
-    return text + RenderFinding(finding);
+    if (!finding.log.empty()) shown.failure.message.clear();
+    // Shrinking may have led to another crash than the log's, so the first input is named too.
+    if (!finding.log.empty()) text += "  input    " + Escape(finding.input.string()) + "\n\n";
+    return text + RenderFinding(shown);
   }
-  if (!problem.case_path.empty()) text += "  case     " + Escape(problem.case_path.string()) + '\n';
-  return text + "  replay   " + problem.replay_command + '\n';
+  if (finding.input.empty()) text += "  The input is not known.\n";
+  if (!finding.case_path.empty()) text += "  case     " + Escape(finding.case_path.string()) + '\n';
+  return text + "  replay   " + finding.replay_command + '\n';
 }
 
 std::string Describe(const SourceCoverage& coverage) {
@@ -109,8 +147,8 @@ std::string Describe(const SourceCoverage& coverage) {
 std::string RenderText(const Summary& summary) {
   constexpr std::string_view kRow = "{:<20} {:>15} {:>10} {:>8} {:>8}\n";
   std::string text;
-  for (const Problem& problem : summary.problems) {
-    text += fmt::format("== {}\n{}\n", Title(problem), Details(problem));
+  for (const CampaignFinding& finding : summary.findings) {
+    text += fmt::format("== {}\n{}\n", Title(finding), Details(finding));
   }
   text += fmt::format(kRow, "target", "executions", "a second", "edges", "inputs");
   for (const TargetProgress& target : summary.targets) {
@@ -119,7 +157,7 @@ std::string RenderText(const Summary& summary) {
   }
   text += '\n';
   if (summary.coverage) (text += Describe(*summary.coverage)) += '\n';
-  for (const std::string& remark : summary.remarks) (text += Printable(remark)) += '\n';
+  for (const std::string& remark : Remarks(summary)) (text += Printable(remark)) += '\n';
   return text + Headline(summary) + '\n';
 }
 
@@ -128,12 +166,12 @@ std::string RenderJson(const Summary& summary) {
                {"seconds", summary.seconds},
                {"interrupted", summary.interrupted},
                {"error", summary.error ? Json(*summary.error) : Json()},
-               {"remarks", summary.remarks},
+               {"remarks", Remarks(summary)},
                {"findings", Json::array()},
                {"targets", Json::array()},
                {"coverage", summary.coverage ? CoverageToJson(*summary.coverage) : Json()}};
-  for (const Problem& problem : summary.problems)
-    json["findings"].push_back(ProblemToJson(problem));
+  for (const CampaignFinding& finding : summary.findings)
+    json["findings"].push_back(FindingToJson(finding));
   for (const TargetProgress& target : summary.targets)
     json["targets"].push_back(TargetToJson(target));
   return FormatJson(json) + '\n';

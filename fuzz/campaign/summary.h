@@ -2,17 +2,21 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "splitcheck/fuzz/campaign.h"
 
 namespace splitcheck::fuzz {
 
-// "pass", "fail" or "broken".
+// "pass", "fail", "broken", "incomplete" or "untested".
 std::string VerdictOf(const Summary& summary);
 std::string Headline(const Summary& summary);
 
-std::string Title(const Problem& problem);
-std::string Details(const Problem& problem);
+// The campaign's own remarks, and why each untested target is so.
+std::vector<std::string> Remarks(const Summary& summary);
+
+std::string Title(const CampaignFinding& finding);
+std::string Details(const CampaignFinding& finding);
 
 std::string Describe(const SourceCoverage& coverage);
 

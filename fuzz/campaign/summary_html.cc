@@ -21,8 +21,8 @@ polyline { fill: none; stroke: #0b62c4; stroke-width: 2 } path { fill: none; str
 )";
 
 constexpr const char* kBody = R"(
-{{#problems}}<h2>{{title}}</h2><pre>{{details}}</pre>
-{{/problems}}
+{{#findings}}<h2>{{title}}</h2><pre>{{details}}</pre>
+{{/findings}}
 <h2>Edges covered over time</h2>
 <div class="plots">{{#targets}}
 <figure><figcaption><b>{{name}}</b><br>
@@ -76,11 +76,11 @@ mustache::list FilesOf(const std::vector<SourceCoverage::Line>& unreached) {
 std::string RenderHtml(const Summary& summary) {
   mustache::list remarks;
   if (summary.error) remarks.emplace_back(Printable(*summary.error));
-  for (const std::string& remark : summary.remarks) remarks.emplace_back(Printable(remark));
-  mustache::list problems;
-  for (const Problem& problem : summary.problems) {
-    problems.emplace_back(
-        mustache::object{{"title", Title(problem)}, {"details", Details(problem)}});
+  for (const std::string& remark : Remarks(summary)) remarks.emplace_back(Printable(remark));
+  mustache::list findings;
+  for (const CampaignFinding& finding : summary.findings) {
+    findings.emplace_back(
+        mustache::object{{"title", Title(finding)}, {"details", Details(finding)}});
   }
   mustache::list targets;
   for (const TargetProgress& target : summary.targets) {
@@ -90,14 +90,15 @@ std::string RenderHtml(const Summary& summary) {
                            {"verdict", VerdictOf(summary)},
                            {"headline", Headline(summary)},
                            {"remarks", remarks},
-                           {"problems", problems},
+                           {"findings", findings},
                            {"targets", targets},
                            {"time", DescribeTime(summary.seconds)}};
   if (summary.coverage) {
     page["coverage"] = Describe(*summary.coverage);
     page["files"] = FilesOf(summary.coverage->unreached);
   }
-  return mustache::mustache(PageTemplate(kStyle, kBody)).render(page);
+  static const std::string kPage = PageTemplate(kStyle, kBody);
+  return mustache::mustache(kPage).render(page);
 }
 
 }  // namespace splitcheck::fuzz

@@ -43,5 +43,5 @@ foreach(name crlf empty_lines compressed bzip2 delimiter quotes utf16 fixed_and_
   add_dependencies(fuzzers ${name}_fuzzer)
 endforeach()
 
-add_executable(fuzz_specimen specimen_fuzzer.cc)
-target_link_libraries(fuzz_specimen PRIVATE splitcheck::fuzz splitcheck_mutants ${engine})
+add_executable(fuzz_named_reader named_reader_fuzzer.cc)
+target_link_libraries(fuzz_named_reader PRIVATE splitcheck::fuzz splitcheck_mutants ${engine})

@@ -1,4 +1,4 @@
-// Runs libFuzzer programs for hours, and boils what they find down to one summary.
+// Runs libFuzzer programs for hours, and gives one summary of what they find.
 #pragma once
 
 #include <chrono>
@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -33,14 +34,14 @@ struct InputLimits {
 };
 
 // One fault, however often it was hit.
-struct Problem {
+struct CampaignFinding {
   std::string target;              // The first to hit it.
   std::string kind;                // A FailureKind's name, or "memory", "leak" or "violation".
   std::optional<Failure> failure;  // Shrunk, if the program could be driven as an adapter.
-  std::string log;                 // The program's last words, with any sanitizer's stack.
+  std::string log;                 // What the program printed about it, with any stack.
   std::uint64_t count = 1;
   bool flaky = false;
-  std::filesystem::path input;      // As the engine takes it. Empty for a regression.
+  std::filesystem::path input;      // libFuzzer's. Empty for a regression, or if it is unknown.
   std::filesystem::path case_path;  // Empty if the program's inputs are not cases.
   std::string replay_command;
 };
@@ -56,6 +57,13 @@ struct TargetProgress {
   double seconds = 0;  // Of fuzzing, summed over the cores.
   std::uint64_t inputs = 0;
   std::vector<Sample> coverage;  // Rising.
+  // All zero unless its inputs are cases.
+  std::uint64_t cases = 0;
+  std::uint64_t split_cases = 0;  // Read as several splits, and judged.
+  std::uint64_t refused_cases = 0;
+
+  // Whether it covered no code, or under a tenth of its cases had a split read judged.
+  bool IsUntested() const { return edges() == 0 || 10 * split_cases < cases; }
 
   std::uint64_t edges() const { return coverage.empty() ? 0 : coverage.back().edges; }
   std::uint64_t rate() const {
@@ -78,14 +86,19 @@ struct SourceCoverage {
   std::vector<Line> unreached;
 };
 
+// The first that applies.
+enum class CampaignVerdict { kFail, kBroken, kIncomplete, kUntested, kPass };
+
 struct Summary {
   double seconds = 0;
   std::vector<TargetProgress> targets;
-  std::vector<Problem> problems;
+  std::vector<CampaignFinding> findings;
   std::optional<SourceCoverage> coverage;
   std::vector<std::string> remarks;
   std::optional<std::string> error;  // Why the campaign could not go on.
   bool interrupted = false;
+
+  CampaignVerdict verdict() const;
 
   std::uint64_t executions() const {
     std::uint64_t total = 0;
@@ -103,6 +116,7 @@ struct CampaignConfig {
   // Holds summary.{txt,json,html}, the failing cases in cases/, and the working corpora in work/.
   std::filesystem::path out;
   std::function<void(const Summary&)> on_progress;  // A few times a second.
+  std::stop_token stop;  // Ends it early, with a summary of what was found.
 };
 
 // An error means that it could not start.
