@@ -67,8 +67,8 @@ class Scratch(unittest.TestCase):
         self.assertEqual(process.returncode, status, output + self.errors)
         return output
 
-    def fuzz(self, *words, status, **environment):
-        words = ("fuzz", "--budget", "1s", "--json", *words)
+    def fuzz(self, *words, status, budget="1s", **environment):
+        words = ("fuzz", "--budget", budget, "--json", *words)
         return json.loads(self.splitcheck(*words, status=status, **environment))
 
     def replay(self, finding, **environment):
@@ -120,7 +120,7 @@ class CampaignTest(Scratch):
 
     def test_a_violation_is_shrunk_grouped_and_forgotten_once_mended(self):
         faulty = {"SPLITCHECK_FUZZ_READER": "boundary-lost"}
-        findings = self.fuzz(NAMED_READER, "--budget", "4s", status=1, **faulty)["findings"]
+        findings = self.fuzz(NAMED_READER, budget="4s", status=1, **faulty)["findings"]
         lost = next(one for one in findings if one["kind"] == "lost" and not one["options"])
         self.assertLessEqual(len(lost["content_hex"]), 4)
         self.assertGreater(sum(one["count"] for one in findings), len(findings))

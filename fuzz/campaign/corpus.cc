@@ -101,7 +101,7 @@ Result<Kept> KeepInput(const Program& program, const fs::path& input, const std:
   Result<FuzzerRun> run = fuzzer.RunOne(input);
   if (!run) return Forward(run);
   Result<std::string> bytes =
-      run->failed ? fuzzer.Minimize(input, FailureIn(run->log)).map([](auto smaller) {
+      run->failed ? fuzzer.Minimize(input, FailureIn(run->log)).map([](const auto& smaller) {
         return smaller.input;
       })
                   : ReadWholeFile(input);

@@ -111,8 +111,7 @@ Result<void> FailingInputs::ReportInputs(std::span<const std::string> inputs,
 }
 
 Result<fs::path> FailingInputs::Save(const std::string& input) const {
-  const fs::path path =
-      folder_.artifacts / fmt::format("crash-{:016x}", std::hash<std::string>()(input));
+  fs::path path = folder_.artifacts / fmt::format("crash-{:016x}", std::hash<std::string>()(input));
   if (fs::exists(path)) return path;
   return WriteFileAtomically(path, input).map([&] { return path; });
 }

@@ -68,7 +68,7 @@ Result<void> TargetRunner::MergeIntoCorpus(std::vector<fs::path> folders) {
   Result<LibFuzzer::Merged> merged =
       fuzzer_.Merge(folder_.next_corpus, folders, LibFuzzer::Keep::kEveryFeature);
   if (!merged) return Forward(merged);
-  const Result<void> space = workspace_.CheckSpace();
+  Result<void> space = workspace_.CheckSpace();
   // The failing inputs are saved before the corpus that held them is replaced.
   Result<void> outcome =
       failing_.ReportInputs(merged->failing_inputs, merged->log, /*log_is_shared=*/true)
