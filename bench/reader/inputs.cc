@@ -48,7 +48,10 @@ std::string MakeContent(const Shape& shape, std::uint64_t size, Tally& truth) {
     if (at + length > kProse.size()) at = 0;
     record.assign(kProse, at, length);
     if (options.separator) record[length / 8] = *options.separator;
-    if (options.quote) record[length / 4] = record[length - 1] = *options.quote;
+    if (options.quote) {
+      record[length / 4 - 1] = ',';
+      record[length / 4] = record[length - 1] = *options.quote;
+    }
     if ((options.quote || options.escape) && random() % 8 == 0) {
       record[length / 2] = '\n';
       if (options.escape) record[length / 2 - 1] = *options.escape;
@@ -57,7 +60,12 @@ std::string MakeContent(const Shape& shape, std::uint64_t size, Tally& truth) {
     if (unit_size == 1) {
       content += record;
     } else {
-      for (const char letter : record) content.append({letter, '\0'});
+      for (const char letter : record) {
+        // U+0430 is the first small Cyrillic letter.
+        const bool moved = shape.cyrillic && letter >= 'a';
+        content.append(
+            {static_cast<char>(moved ? letter - 'a' + 0x30 : letter), moved ? '\4' : '\0'});
+      }
     }
     ++*truth.records;
     *truth.value_bytes += length * unit_size - (options.separator ? length / 8 + 1 : 0);

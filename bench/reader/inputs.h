@@ -24,6 +24,7 @@ struct Shape {
   ReadOptions options;
   // Linux may cache a file in pieces as large as its writes, and small ones are far slower to map.
   std::size_t write_size = 4 << 20;
+  bool cyrillic = false;  // Only in UTF-16.
 };
 
 // A file in the page cache. Unless it is given a name, nothing is left behind.

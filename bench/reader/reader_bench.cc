@@ -110,6 +110,7 @@ std::vector<Work> AllWork() {
       {"overlapping", {100, "||", {.delimiter = "||"}}, {mapped, copying}},
       {"quoted", {100, "\n", {.quote = '"'}}, {mapped, copying, {"plan", Plan}}},
       {"utf-16", {100, "\n", {.encoding = Encoding::kUtf16Le}}, {mapped, copying}},
+      {"cyrillic", {.options = {.encoding = Encoding::kUtf16Le}, .cyrillic = true}, {copying}},
       {"escaped", {100, "\n", {.escape = '\\'}}, {mapped, copying}},
       {"key-value", {100, "\n", {.separator = '\t'}}, {mapped, copying}},
       {"fixed-length", {100, "", {.record_length = 100}}, {mapped, copying}},

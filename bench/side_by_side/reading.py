@@ -104,6 +104,16 @@ def formats(bench: Bench) -> None:
                 ):
                     ours, theirs = speeds(bench, file, *pair)
                     compare(work, name, ours, "plain lines", theirs, 0.5)
+    utf16 = FORMATS["utf-16"]
+    with bench.input("utf-16") as latin, bench.input("cyrillic") as file:
+        cyrillic = read(file, *utf16)
+        iconv: Command = ["iconv", "-f", "utf-16le", "-t", "utf-8", file.path]
+        expect(cyrillic, digest_of(cyrillic), digest_of(iconv))
+        ours, ascii_speed, iconv_speed = speeds(
+            bench, file, cyrillic, printing(latin, *utf16), iconv
+        )
+        compare("cyrillic", "`read`", ours, "ASCII in UTF-16", ascii_speed, 0.67)
+        compare("cyrillic", "`read`", ours, "`iconv`", iconv_speed)
     for work in ["escaped", "key-value", "fixed-length", "line-limit", "line-groups"]:
         for name, speed in bench.time_library(work, "copying|plan").items():
             compare(work, name, speed, "plain lines", plain.get(name, plain["mapped"]))

@@ -197,20 +197,27 @@ void ScanKernel(const Framing& framing, Scan& scan) {
 template <std::size_t kUnitSize>
 std::size_t PassQuotedFieldsOf(const Framing& framing, const char* bytes, std::size_t size,
                                QuoteCheck& check) {
+  const auto match = [&](const char* block, auto... codes) HWY_ATTR {
+    return (Match<kUnitSize>(block, kUnitSize == 1 ? codes : framing.CodeOf(codes)) | ...);
+  };
+  const auto others = [&](const char* block)
+                          HWY_ATTR { return match(block, ';', '|', '\t', '\r'); };
+  const Framing::Unit quote = framing.quote;
+  const Framing::Unit escape = framing.escape;
   Mask quoted = check.quoted ? ~Mask{0} : 0;
   Mask carried = check.at_field_start;
   std::size_t at = 0;
   for (; at + kScanBlock <= size; at += kScanBlock) {
     const char* const block = bytes + at;
-    if (framing.escape != Framing::kNoUnit && Match<kUnitSize>(block, framing.escape) != 0) break;
-    const Mask quotes = Match<kUnitSize>(block, framing.quote);
-    Mask before_field = quotes;
-#pragma GCC unroll 6
-    for (const char code : {',', ';', '|', '\t', '\n', '\r'}) {
-      before_field |= Match<kUnitSize>(block, kUnitSize == 1 ? code : framing.CodeOf(code));
-    }
+    if (escape != Framing::kNoUnit && Match<kUnitSize>(block, escape) != 0) break;
+    const Mask quotes = Match<kUnitSize>(block, quote);
     const Mask inside = RunningParity(quotes) ^ quoted;
-    if ((quotes & inside & ~(before_field << kUnitSize | carried)) != 0) break;
+    const Mask before_field = quotes | match(block, ',', '\n');
+    const Mask doubtful = quotes & inside & ~(before_field << kUnitSize | carried);
+    if (HWY_UNLIKELY(doubtful != 0) &&
+        (doubtful & ~(at == 0 ? others(block) << kUnitSize : others(block - kUnitSize))) != 0) {
+      break;
+    }
     carried = before_field >> (64 - kUnitSize);
     quoted = Mask{0} - (inside >> 63);
   }
@@ -224,8 +231,22 @@ std::size_t QuoteKernel(const Framing& framing, const char* bytes, std::size_t s
                                 : PassQuotedFieldsOf<2>(framing, bytes, size, check);
 }
 
-[[maybe_unused]] constexpr Kernel kKernel{HWY_TARGET, ScanKernel, CountKernel, QuoteKernel,
-                                          WriteUtf8Kernel};
+template <std::size_t kUnitSize>
+Mask FindTokensOf(const Framing& framing, const char* block) {
+  const auto match = [&](Framing::Unit unit) HWY_ATTR {
+    return unit == Framing::kNoUnit ? 0 : Match<kUnitSize>(block, unit);
+  };
+  return match(framing.quote) | match(framing.escape) |
+         (framing.delimiter.empty() ? match(framing.cr) | match(framing.lf)
+                                    : match(framing.UnitAt(framing.delimiter.data())));
+}
+
+Mask TokenKernel(const Framing& framing, const char* block) {
+  return framing.unit_size == 1 ? FindTokensOf<1>(framing, block) : FindTokensOf<2>(framing, block);
+}
+
+[[maybe_unused]] constexpr Kernel kKernel{HWY_TARGET,  ScanKernel,  CountKernel,
+                                          QuoteKernel, TokenKernel, WriteUtf8Kernel};
 
 }  // namespace
 }  // namespace splitcheck::internal::HWY_NAMESPACE

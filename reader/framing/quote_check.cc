@@ -1,5 +1,7 @@
 #include "splitcheck/reader/internal/quote_check.h"
 
+#include <bit>
+
 #include "reader/framing/scan.h"
 
 namespace splitcheck::internal {
@@ -7,7 +9,7 @@ namespace {
 
 // The field separator is not among the options, so any usual one counts. `next` is the position
 // after `unit`.
-bool PrecedesField(const Framing& framing, Framing::Unit unit, std::uint64_t next) {
+inline bool PrecedesField(const Framing& framing, Framing::Unit unit, std::uint64_t next) {
   const auto ends = [&](std::string_view text) {
     return !text.empty() && unit == framing.UnitAt(&text[text.size() - framing.unit_size]);
   };
@@ -26,41 +28,57 @@ bool IsPadding(const Framing& framing, Framing::Unit unit) {
 
 std::optional<std::uint64_t> QuoteCheck::FindDisputedEnd(const Framing& framing, Scan& scanned,
                                                          std::uint64_t position) {
+  const Kernel& kernel = ChosenKernel();
   const std::size_t unit_size = framing.unit_size;
-  std::size_t kernel_from = 0;
-  for (std::size_t at = 0; at + unit_size <= scanned.at; at += unit_size) {
-    if (at >= kernel_from && quoted == in_quoted_field) {
-      const char* const bytes = scanned.bytes + at;
-      const std::size_t passed =
-          ChosenKernel().pass_quoted_fields(framing, bytes, scanned.at - at, *this);
-      for (std::size_t end = passed; end != 0; end -= unit_size) {
-        const Framing::Unit last = framing.UnitAt(bytes + end - unit_size);
-        if (IsPadding(framing, last)) continue;
-        at_field_start =
-            last == framing.quote ? !quoted : PrecedesField(framing, last, position + at + end);
-        break;
+  std::size_t at = 0;
+  // Goes on to `end`, over units on which the readings agree. Only the last few matter.
+  const auto pass_to = [&](std::size_t end) {
+    for (std::size_t next = end; next > at; next -= unit_size) {
+      const Framing::Unit last = framing.UnitAt(scanned.bytes + next - unit_size);
+      if (IsPadding(framing, last)) continue;
+      at_field_start =
+          last == framing.quote ? !quoted : PrecedesField(framing, last, position + next);
+      break;
+    }
+    at = std::max(at, end);
+  };
+
+  while (at + unit_size <= scanned.at) {
+    if (quoted == in_quoted_field) {
+      pass_to(at + kernel.pass_quoted_fields(framing, scanned.bytes + at, scanned.at - at, *this));
+    }
+    const std::size_t block = at;
+    const std::size_t size = std::min(kScanBlock, (scanned.at - at) & ~(unit_size - 1));
+    // In a short block, every unit is tried.
+    std::uint64_t tokens = size == kScanBlock
+                               ? kernel.find_tokens(framing, scanned.bytes + block)
+                               : ((std::uint64_t{1} << size) - 1) / (2 * unit_size - 1);
+    for (; tokens != 0; tokens &= tokens - 1) {
+      const std::size_t token = block + std::countr_zero(tokens);
+      if (token < at) continue;
+      const Framing::Unit unit = framing.UnitAt(scanned.bytes + token);
+      if (unit == framing.escape) {
+        at = token + unit_size +
+             std::max(TerminatorSize(framing, scanned, token + unit_size), unit_size);
+        at_field_start = false;
+      } else if (unit == framing.quote) {
+        pass_to(token);
+        at += unit_size;
+        if (quoted == in_quoted_field) stray = position + token;
+        quoted = !quoted;
+        // A doubled quote closes the field and opens it again.
+        const bool closes = in_quoted_field;
+        in_quoted_field = !closes && at_field_start;
+        at_field_start = closes;
+      } else if (quoted != in_quoted_field) {
+        const std::size_t terminator = TerminatorSize(framing, scanned, token);
+        if (terminator == 0) continue;
+        if (terminator != kUndecided) return position + token;
+        pass_to(scanned.at = token);
+        return std::nullopt;
       }
-      at += passed;
-      kernel_from = at + kScanBlock;
-      if (at + unit_size > scanned.at) break;
     }
-    const Framing::Unit unit = framing.UnitAt(scanned.bytes + at);
-    if (unit == framing.escape) {
-      at += std::max(TerminatorSize(framing, scanned, at + unit_size), unit_size);
-      at_field_start = false;
-    } else if (unit == framing.quote) {
-      if (quoted == in_quoted_field) stray = position + at;
-      quoted = !quoted;
-      // A doubled quote closes the field and opens it again.
-      const bool closes = in_quoted_field;
-      in_quoted_field = !closes && at_field_start;
-      at_field_start = closes;
-    } else if (quoted != in_quoted_field && TerminatorSize(framing, scanned, at) != 0) {
-      if (TerminatorSize(framing, scanned, at) != kUndecided) return position + at;
-      scanned.at = at;
-    } else if (!IsPadding(framing, unit)) {
-      at_field_start = PrecedesField(framing, unit, position + at + unit_size);
-    }
+    pass_to(block + size);
   }
   return std::nullopt;
 }

@@ -99,6 +99,9 @@ struct Kernel {
   std::size_t (*pass_quoted_fields)(const Framing& framing, const char* bytes, std::size_t size,
                                     QuoteCheck& check);
 
+  // A bit for each byte of a block at which a quote, an escape or a terminator may start.
+  std::uint64_t (*find_tokens)(const Framing& framing, const char* block);
+
   // Takes a start of `units` that has no surrogate, and writes it as WriteUtf8() does.
   char* (*write_utf8)(std::string_view& units, bool big_endian, char* out);
 };

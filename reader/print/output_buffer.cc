@@ -29,6 +29,18 @@ char* Join(const RecordBatch batch, Encoding encoding, char* out) {
   return out;
 }
 
+// Likewise with a tab after each key, for which `out` has room too.
+char* JoinKeyed(const RecordBatch batch, char separator, char* out) {
+  batch.ForEach([&](std::string_view line) {
+    const std::size_t key_size = std::min(line.find(separator), line.size());
+    line.copy(out, line.size());
+    out[key_size] = '\t';
+    out += std::max(line.size(), key_size + 1);
+    *out++ = '\n';
+  });
+  return out;
+}
+
 }  // namespace
 
 bool OutputBuffer::Add(const Record& record, const ReadOptions& options) {
@@ -43,14 +55,20 @@ bool OutputBuffer::Add(const Record& record, const ReadOptions& options) {
 
 bool OutputBuffer::Add(const RecordBatch& batch, const ReadOptions& options) {
   const std::string_view text = batch.text();
+  // Fixed-length records have no terminator for the LF to replace.
+  const std::size_t room = text.size() + 2 * batch.size() + kShortCopy;
+  if (options.separator) {
+    if (options.encoding != Encoding::kBytes) return false;
+    const char* const end = JoinKeyed(batch, *options.separator, Room(room));
+    size_ = end - bytes_.data();
+    return true;
+  }
   const bool all_end_in_lf =
       options.delimiter.empty()
           ? options.record_length == 0 && text.find('\r') == std::string_view::npos
           : options.delimiter == "\n";
   if (all_end_in_lf) return AddText(text, options.encoding);
 
-  // Fixed-length records have no terminator for the LF to replace.
-  const std::size_t room = text.size() + batch.size() + kShortCopy;
   if (options.encoding == Encoding::kBytes) {
     const char* const end = Join(batch, options.encoding, Room(room));
     size_ = end - bytes_.data();

@@ -12,9 +12,9 @@ namespace splitcheck::internal {
 // Records as PrintRecords() writes them.
 class OutputBuffer {
  public:
-  // Each is false, and adds nothing, if a record is not valid UTF-16.
+  // False, and adds nothing, if the record is not valid UTF-16.
   bool Add(const Record& record, const ReadOptions& options);
-  // `options` must have no separator.
+  // False, and adds nothing, if the records must be added one by one.
   bool Add(const RecordBatch& batch, const ReadOptions& options);
 
   std::size_t size() const { return size_; }

@@ -105,7 +105,7 @@ class Worker {
 
   Result<void> Print(RecordReader& reader, const PrintInput& input) {
     const ReadOptions& options = input.options;
-    bool in_batches = !options.separator;
+    bool in_batches = true;
     for (Record record; reader.Next(record);) {
       ++totals_.records;
       if (record.key.size() + record.value.size() > kLongestCopied &&
@@ -115,7 +115,6 @@ class Worker {
         return tl::unexpected(input.blame(NotUtf16(record.offset).value()));
       }
       if (in_batches) {
-        // If a batch has a bad record, going one by one finds it.
         const RecordBatch batch = reader.Peek();
         in_batches = buffer_.Add(batch, options);
         if (in_batches) totals_.records += reader.Skip(batch.size());

@@ -74,6 +74,14 @@ TEST(PrintRecords, FixedLengthRecordsGainALineFeed) {
   EXPECT_EQ(Print(Repeat("a\n", 5000), {.record_length = 1}).text, Repeat("a\n\n\n", 5000));
 }
 
+TEST(PrintRecords, EveryKeyGainsATab) {
+  for (const Encoding encoding : kEncodings) {
+    const std::string file = Stored(Repeat("k=v=\n\nbare\r\n=\n", 999), encoding);
+    EXPECT_EQ(Print(file, {.encoding = encoding, .separator = '='}).text,
+              Repeat("k\tv=\n\t\nbare\t\n\t\n", 999));
+  }
+}
+
 TEST(PrintRecords, StopsAtTheRecordWithALoneSurrogate) {
   for (const std::string end : {"\n", "\r\n"}) {
     for (std::size_t lines = 1; lines < 100; ++lines) {
@@ -123,7 +131,7 @@ std::pair<std::string, bool> Undisputed(std::string_view text, const std::string
       at = start - 1;
       field = kStart;
     } else if (field != kQuoted && text[at] != ' ') {
-      field = text[at] == ',' ? kStart : kBare;
+      field = text[at] == ',' || text[at] == ';' ? kStart : kBare;
     }
   }
   return {records, false};
@@ -134,7 +142,8 @@ TEST(StrayQuotes, AreFoundAtEveryBufferAndSplitSize) {
   int disputed_files = 0;
   for (int round = 0; round < 3000; ++round) {
     const std::string end = round % 2 == 0 ? "\n" : "<END>";
-    const Lines clean = {"a,", "\"b" + end + "\",", "\"\"\"\",", " \"c\",", "some more text,", end};
+    const Lines clean = {"a,", "\"b" + end + "\",", "\"\"\"\",", " \"c\",", "some more text,", "d;",
+                         end};
     const std::string text =
         Draw(random, clean, random() % 60) +
         Draw(random, {"\"", "\"", "<E", " ", ",", "^", end, std::string(70, ' ')}, random() % 8) +
