@@ -149,7 +149,8 @@ class Bzip2Decoder final : public BlockFeed {
       for (int turns = 0;; turns = (turns + 1) % kCrcBits) {
         auto before = decoding ? BlockEndingAt(bit) : FindLastBlockMarker(stored_, 0, bit);
         if (!before) return Forward(before);
-        if ((bit = *before) == kNowhere) break;
+        bit = *before;
+        if (bit == kNowhere) break;
         auto crc = ReadBits(stored_, bit + kMarkerBits, kCrcBits);
         if (!crc) return Forward(crc);
         sum ^= std::rotl(static_cast<std::uint32_t>(*crc), turns);
