@@ -9,3 +9,9 @@ foreach(language IN ITEMS python node)
 endforeach()
 
 splitcheck_add_python_test(serve tests/serve_test.py packages)
+splitcheck_add_python_test(check.python tests/check_test.py packages)
+if(SPLITCHECK_TESTS)
+  add_test(NAME check.node COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/tests/check.test.js")
+  set_tests_properties(check.node PROPERTIES LABELS "command;packages" TIMEOUT 300
+                       ENVIRONMENT "SPLITCHECK=$<TARGET_FILE:splitcheck>")
+endif()

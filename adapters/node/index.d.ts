@@ -110,4 +110,42 @@ export class Refused extends Error {}
 /** Makes this program an adapter for the reader, until its input closes. */
 export const serve: TakesReader<FirstLine, Promise<void>>;
 
+/** The flags of `splitcheck check`. */
+export interface Flags {
+  /** Such as '1s', or milliseconds. */
+  budget?: string | number;
+  timeout?: string | number;
+  seed?: number | 'random';
+  cases?: number;
+  exhaustive?: number;
+  /** False goes on after a failure, and reports every distinct one. */
+  first?: boolean;
+  /** Options and settings to pin. */
+  option?: { [name: string]: Setting | Uint8Array };
+  regressions?: string | readonly string[];
+  known?: string;
+  out?: string;
+  file?: string;
+  opaque?: boolean;
+  splitSize?: string | number;
+  jobs?: number;
+  shard?: string;
+  json?: boolean;
+  junit?: string;
+  html?: string;
+}
+
+/** The verdict was not a pass. The message is the report. */
+export class CheckFailed extends Error {
+  readonly report: string;
+  /** The command's exit status. */
+  readonly status: number;
+}
+
+/**
+ * Searches for a file and a split, or a chunking, that the reader gets wrong. It resolves to the
+ * report of a pass. Any other verdict rejects with CheckFailed, and bad usage with a TypeError.
+ */
+export const check: TakesReader<FirstLine & Flags, Promise<string>>;
+
 export {};

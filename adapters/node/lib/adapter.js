@@ -4,6 +4,8 @@
 // The work is written as generators that yield each promise they wait for. So a reader that is not
 // asynchronous gets through a whole batch in one turn, with no promise made.
 
+const readline = require('node:readline');
+
 const { Digest, Listing, formatError, isText, kindOf } = require('./messages.js');
 
 /** @typedef {{ [name: string]: any }} Fields */
@@ -75,7 +77,15 @@ function* eachRecord(records, take) {
 function* eachSplit(splits, take) {
   splits = requireMany(yield* settled(splits), 'splits');
   const iterator = (splits[Symbol.iterator] ?? splits[Symbol.asyncIterator]).call(splits);
-  for (let next; !(next = yield* settled(iterator.next())).done; ) yield* take(next.value);
+  for (let next; !(next = yield* settled(iterator.next())).done;) yield* take(next.value);
+}
+
+/**
+ * The input flows meanwhile, so its end is seen even while a line is being answered.
+ * @param {NodeJS.ReadableStream} input
+ */
+function linesOf(input) {
+  return readline.createInterface({ input })[Symbol.asyncIterator]();
 }
 
 class Adapter {
@@ -111,31 +121,19 @@ class Adapter {
   }
 
   /**
-   * Answers until `input` ends.
-   * @param {AsyncIterable<Buffer>} input
-   * @param {(line: string) => void} say
+   * @param {string} line a request, or a batch of them
    * @param {<T>(step: () => T) => T} guard runs each stretch of work that does not wait
    */
-  async run(input, say, guard = (step) => step()) {
-    say(this.firstLine);
-    let unfinished = '';
-    const decoder = new TextDecoder();
-    for await (const bytes of input) {
-      const lines = decoder.decode(bytes, { stream: true }).split('\n');
-      lines[0] = unfinished + lines[0];
-      unfinished = lines.pop() ?? '';
-      for (const line of lines) {
-        const steps = this.#answerLine(JSON.parse(line));
-        let step = guard(() => steps.next());
-        while (!step.done) {
-          step = await step.value.then(
-            (value) => steps.next(value),
-            (error) => steps.throw(error),
-          );
-        }
-        say(`${step.value}\n`);
-      }
+  async answer(line, guard = (step) => step()) {
+    const steps = this.#answerLine(JSON.parse(line));
+    let step = guard(() => steps.next());
+    while (!step.done) {
+      step = await Promise.resolve(step.value).then(
+        (value) => guard(() => steps.next(value)),
+        (error) => guard(() => steps.throw(error)),
+      );
     }
+    return `${step.value}\n`;
   }
 
   /**
@@ -226,4 +224,4 @@ class Adapter {
   }
 }
 
-module.exports = { Adapter, snakeCased };
+module.exports = { Adapter, linesOf, snakeCased };

@@ -3,7 +3,7 @@
 
 const fs = require('node:fs');
 
-const { Adapter } = require('./adapter.js');
+const { Adapter, linesOf } = require('./adapter.js');
 
 /**
  * Returns the only way to write to standard output. Whatever is printed goes to standard error.
@@ -26,7 +26,10 @@ function takeStandardOutput() {
  * @param {import('./adapter.js').Fields} options
  */
 async function serve(read, options = {}) {
-  await new Adapter(read, options).run(process.stdin, takeStandardOutput());
+  const adapter = new Adapter(read, options);
+  const say = takeStandardOutput();
+  say(adapter.firstLine);
+  for await (const line of linesOf(process.stdin)) say(await adapter.answer(line));
 }
 
 module.exports = { serve };

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -11,7 +12,8 @@ Function = Callable[..., Any]
 
 
 @functools.cache
-def _event_loop() -> Any:
+def _event_loop(_process: int) -> Any:
+    """One for each process, since a fork shares its parent's selector."""
     import asyncio  # Slow to import, and most readers never need it.
 
     return asyncio.new_event_loop()
@@ -30,7 +32,7 @@ def blocking(function: Function) -> Function:
         if type(result) is not list and (
             hasattr(result, "__await__") or hasattr(result, "__aiter__")
         ):
-            return _event_loop().run_until_complete(collect(result))
+            return _event_loop(os.getpid()).run_until_complete(collect(result))
         return result
 
     return call

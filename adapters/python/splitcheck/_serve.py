@@ -1,6 +1,7 @@
 """The adapter's side of protocol 1."""
 
 import functools
+import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -30,22 +31,19 @@ class Adapter:
             raise TypeError("writes=True needs write=, a function of a path and blocks of records")
         defaults = {"protocol": 1, "drive": "ranges", "digests": True, "batch": _DEFAULT_BATCH}
         writes = {"writes": True} if write else {}
-        self._first_line = json.dumps(defaults | writes | first_line, default=os.fspath)
+        fields = defaults | writes | first_line
+        self.first_line = json.dumps(fields, default=os.fspath).encode() + b"\n"
 
     def run(self, requests: BinaryIO, replies: BinaryIO) -> None:
         """Answers until `requests` ends."""
-
-        def say(line: str) -> None:
-            replies.write(f"{line}\n".encode())
+        for line in itertools.chain([self.first_line], map(self.answer, requests)):
+            replies.write(line)
             replies.flush()
 
-        say(self._first_line)
-        for line in requests:
-            asked = json.loads(line)
-            if "batch" in asked:
-                say(f'{{"batch":[{",".join(self._replies(asked["batch"]))}]}}')
-            else:
-                say(self._replies([asked])[0])
+    def answer(self, line: bytes) -> bytes:
+        asked = json.loads(line)
+        replies = ",".join(self._replies(asked.get("batch", [asked])))
+        return (f'{{"batch":[{replies}]}}\n' if "batch" in asked else f"{replies}\n").encode()
 
     def _replies(self, batch: list[dict[str, Any]]) -> list[str]:
         written = [self._reply_to_write(fields) for fields in batch if "write" in fields]
