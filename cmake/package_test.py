@@ -60,7 +60,8 @@ class PackageTest(unittest.TestCase):
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".", cwd=self.project)
         (deb,) = self.project.glob("*.deb")
         listing = run("dpkg-deb", "--contents", deb, cwd=self.project)
-        for name in ("usr/bin/splitcheck", "splitcheck-config.cmake", "adapters.json", "gtest.h"):
+        files = ["usr/bin/splitcheck", "splitcheck-config.cmake", "adapters.json", "gtest.h"]
+        for name in [*files, "doc/splitcheck/copyright", "python/splitcheck/py.typed"]:
             self.assertIn(name, listing)
         self.assertIn("libisal", run("dpkg-deb", "--field", deb, "Depends", cwd=self.project))
 
@@ -77,6 +78,25 @@ class PackageTest(unittest.TestCase):
         (self.project / "text").write_text("to be or\nnot to be\n")
         self.assertRegex(run("build/words", "text", cwd=self.project), r"be\s2|2\sbe")
 
+    def test_find_package_refuses_a_wrong_component_or_version(self):
+        requests = {
+            "0.1 COMPONENTS reader gtest OPTIONAL_COMPONENTS later": "1",
+            "COMPONENTS gtset": "0",
+            "0.0": "0",
+            "0.2": "0",
+        }
+        (self.project / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.25)\nproject(finder CXX)\n"
+            + "".join(
+                f"find_package(splitcheck {request} QUIET)\n"
+                "if(splitcheck_FOUND)\nfile(APPEND found 1)\nelse()\n"
+                "file(APPEND found 0)\nendif()\n"
+                for request in requests
+            )
+        )
+        self.build()
+        self.assertEqual((self.project / "found").read_text(), "".join(requests.values()))
+
     def test_the_example_builds_against_the_installed_package(self):
         self.copy_example()
         self.build()
@@ -84,7 +104,8 @@ class PackageTest(unittest.TestCase):
 
     def test_the_example_builds_through_fetch_content(self):
         origin = self.top / "origin"
-        shutil.copytree(ROOT, origin, ignore=lambda at, _: [".git", "build"] * (at == str(ROOT)))
+        unwanted = [".git", "build", "node_modules"]
+        shutil.copytree(ROOT, origin, ignore=lambda at, _: unwanted * (at == str(ROOT)))
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         for step in (["init", "-b", "main"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "."]):
             run(*git, *step, cwd=origin)

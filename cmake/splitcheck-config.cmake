@@ -43,4 +43,12 @@ _splitcheck_import(reader "" "BZip2;fmt;hwy;Snappy;Threads;tl-expected"
 _splitcheck_import(properties reader "simdjson;ZLIB" "re2=re2;uv=libuv")
 _splitcheck_import(fuzz properties "" "")
 _splitcheck_import(gtest properties "GTest;rapidcheck" "")
+foreach(_splitcheck_component IN LISTS splitcheck_FIND_COMPONENTS)
+  if(splitcheck_FIND_REQUIRED_${_splitcheck_component}
+     AND NOT _splitcheck_component MATCHES "^(reader|properties|fuzz|gtest)$")
+    set(splitcheck_FOUND FALSE)
+    string(APPEND splitcheck_NOT_FOUND_MESSAGE "There is no component ${_splitcheck_component}: "
+                  "there are reader, properties, fuzz and gtest. ")
+  endif()
+endforeach()
 include("${CMAKE_CURRENT_LIST_DIR}/SplitcheckRegressions.cmake" OPTIONAL)
