@@ -18,6 +18,7 @@ const { linesOf } = require('./adapter.js');
 const { catchCrashes, runAs } = require('./crashes.js');
 
 /** @typedef {import('./adapter.js').Adapter} Adapter */
+/** @typedef {import('node:stream').Readable} Readable */
 
 const { O_NONBLOCK, O_RDONLY, O_RDWR, O_WRONLY } = fs.constants;
 const RELAY = ['/bin/sh', path.join(__dirname, 'relay.sh')];
@@ -60,11 +61,9 @@ class Session {
     /** @type {number[]} */
     const opened = [];
     try {
-      for (const [stream, mode] of [O_RDONLY, O_WRONLY, O_WRONLY].entries()) {
+      for (const [stream, mode] of [O_RDONLY, O_WRONLY, O_WRONLY, O_RDWR].entries()) {
         opened.push(fs.openSync(`/proc/${relay}/fd/${stream}`, mode | O_NONBLOCK));
       }
-      opened.push(fs.openSync(path.join(run.folder, relay), O_RDWR));
-      fs.unlinkSync(path.join(run.folder, relay));
     } catch (error) {
       opened.forEach((descriptor) => fs.closeSync(descriptor));
       throw error;
@@ -147,7 +146,6 @@ class Session {
 
 /** What the sessions of one command share. */
 class Run {
-  folder = fs.mkdtempSync(path.join(os.tmpdir(), 'splitcheck-relay-'));
   /** @type {Set<Session>} */
   sessions = new Set();
   /** @type {string | undefined} A crash that came when the command had let its adapter go. */
@@ -179,6 +177,17 @@ class Run {
   }
 }
 
+/** Node makes only sockets, which no other process can open through /proc. */
+function openPipe() {
+  const fifo = path.join(os.tmpdir(), `splitcheck-relay-${process.pid}-${Math.random()}`);
+  execFileSync('/bin/sh', ['-c', 'command -p mkfifo -m 600 "$0"', fifo]);
+  try {
+    return fs.openSync(fifo, O_RDWR);
+  } finally {
+    fs.unlinkSync(fifo);
+  }
+}
+
 /**
  * Runs `command -- RELAY`.
  * @param {string[]} command
@@ -188,24 +197,16 @@ class Run {
  */
 async function runCommand([program, ...words], adapter, limit) {
   const run = new Run(adapter, limit);
-  const undo = [catchCrashes(), () => fs.rmSync(run.folder, { recursive: true, force: true })];
-  const cleanUp = () =>
-    undo
-      .splice(0)
-      .reverse()
-      .forEach((step) => step());
-  process.once('exit', cleanUp);
+  const pipe = openPipe();
+  const starts = new net.Socket({ fd: pipe, writable: false });
+  const stopCatching = catchCrashes();
+  /** @type {import('node:child_process').ChildProcessByStdio<null, Readable, Readable>=} */
+  let child;
   try {
-    const fifo = path.join(run.folder, 'starts');
-    execFileSync('/bin/sh', ['-c', 'command -p mkfifo "$0"', fifo]);
-    const starts = new net.Socket({ fd: fs.openSync(fifo, O_RDWR), writable: false });
-    undo.push(() => starts.destroy());
-    const child = spawn(program, [...words, '--', ...RELAY], {
+    child = spawn(program, [...words, '--', ...RELAY], {
       stdio: ['ignore', 'pipe', 'pipe'],
-      env: { ...process.env, SPLITCHECK_RELAY: run.folder },
+      env: { ...process.env, SPLITCHECK_RELAY: `/proc/${process.pid}/fd/${pipe}` },
     });
-    undo.push(() => run.sessions.forEach((session) => session.end(0)));
-    undo.push(() => child.kill());
     let output = '';
     for (const stream of [child.stderr, child.stdout]) {
       stream.setEncoding('utf8').on('data', (text) => (output += text));
@@ -216,8 +217,10 @@ async function runCommand([program, ...words], adapter, limit) {
       output += `crash: After its last reply, the reader failed:\n${run.lateCrash}`;
     return { status: (child.exitCode ?? 1) || Number(Boolean(run.lateCrash)), output };
   } finally {
-    process.off('exit', cleanUp);
-    cleanUp();
+    child?.kill();
+    run.sessions.forEach((session) => session.end(0));
+    starts.destroy();
+    stopCatching();
   }
 }
 
