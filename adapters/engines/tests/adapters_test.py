@@ -11,58 +11,55 @@ from properties.subjects.test_support import CommandTest
 
 ADAPTERS = Path.cwd() / "adapters/engines"
 
-CSV_ADAPTER = """
-import csv, sys
-sys.path.insert(0, {folder!r})
-from csv_limits import refuse_quoted_line_ends
-from protocol import serve
+sys.path[:0] = [str(ADAPTERS / "python"), str(ADAPTERS.parent / "python")]
 
-def read(request):
-    print("chatter")
-    refuse_quoted_line_ends(request)
-    with open(request.path, newline="", encoding="utf-8") as file:
-        yield [[field or None for field in row] for row in csv.reader(file) if row]{fault}
-
-dialect = dict(rows=True, bytes="text", bom="keep", empty_lines="drop")
-serve(read, hidden=True, drive="size", options=["quote"], batch=8, dialect=dialect)
-"""
+from csv_limits import Shape, shapes_of  # noqa: E402
+from splitcheck import Request  # noqa: E402
 
 
-class SharedModule(CommandTest):
-    def csv_adapter(self, fault=""):
-        script = self.folder / "csv_adapter.py"
-        script.write_text(CSV_ADAPTER.format(folder=str(ADAPTERS), fault=fault))
-        return ["--", sys.executable, "-B", script]
+class CsvLimits(CommandTest):
+    def shape(self, content, options=None, **syntax):
+        path = self.folder / f"{len(list(self.folder.iterdir()))}.csv"
+        path.write_bytes(content)
+        return shapes_of(Request({"path": str(path), "options": options or {}}), **syntax)[0]
 
-    def test_rows_batches_and_refusals(self):
-        report = self.report("check", "--exhaustive", 4, '--quote="', *self.csv_adapter(), status=0)
-        self.assertIn("quoted line end", "".join(report["refusals"]))
+    def test_rows_are_measured_across_quoted_line_ends(self):
+        self.assertEqual(self.shape(b'\xef\xbb\xbf \n"a\nbcd"\r\nb'), Shape(9, [14, 15], True))
 
-    def test_an_exception_is_the_readers_error(self):
-        case = self.case_file(content=r"a\n", cuts=[])
-        report = self.report("replay", case, *self.csv_adapter("[1 // 0]"), status=1)
-        self.assertIn("ZeroDivisionError", report["failures"][0]["message"])
+    def test_the_quote_is_the_requests(self):
+        apostrophe = {"quote": "27"}
+        self.assertEqual(self.shape(b'5"\n8"\n', apostrophe), Shape(3, [3, 6], False))
+        self.assertEqual(self.shape(b"'\n'\n", apostrophe), Shape(4, [4], True))
 
-    def test_digests_are_the_harnesss(self):
-        (self.folder / "a.csv").write_text('1,"say ""a"", \xe9",\n2,b,c\n' * 9, encoding="utf-8")
-        check = ["check", "--file", "a.csv", '--quote="', "--split-size", 50]
-        self.run_command(*check, *self.csv_adapter(), status=0)
-        self.run_command(*check, *self.csv_adapter("[1:]"), status=1)
+    def test_a_quote_that_is_escaped_commented_or_skipped_opens_nothing(self):
+        for line, syntax in [
+            (b'"\\""\n', {"escape": "\\"}),
+            (b'"#"#"\n', {"comment": "#"}),
+            (b'"\n', {"skip": 1}),
+        ]:
+            with self.subTest(line):
+                self.assertTrue(self.shape(line).quoted_line_end)
+                self.assertFalse(self.shape(line, **syntax).quoted_line_end)
+
+    def test_utf16_is_measured_in_stored_bytes(self):
+        content = "\u220a\nab\n".encode("utf-16le")
+        self.assertEqual(self.shape(content, {"encoding": "utf-16le"}), Shape(6, [4, 10], False))
 
 
 class MissingEngine(CommandTest):
     def setUp(self):
         super().setUp()
         self.env["SPLITCHECK_ENGINES"] = str(self.folder / "none")
-        for name in ("SPLITCHECK_PYTHON", "SPLITCHECK_HADOOP_CLASSPATH"):
-            self.env.pop(name, None)
+        for name in ("PYTHON", "HADOOP_CLASSPATH", "NODE_MODULES"):
+            self.env.pop(f"SPLITCHECK_{name}", None)
 
     def why_broken(self, reader):
         return self.report("check", "--reader", reader, status=3)["broken"]
 
     def test_each_adapter_says_how_to_install_its_engine(self):
         for reader, entry in json.loads((ADAPTERS / "adapters.json").read_text()).items():
-            if "command" in entry:
+            # dnaio is Debian's, and may be there.
+            if "command" in entry and "dnaio" not in entry["command"]:
                 with self.subTest(reader):
                     install = f"/install-engines {entry['command'][1]}|apt-get install"
                     self.assertRegex(self.why_broken(reader), install)
@@ -73,10 +70,12 @@ class MissingEngine(CommandTest):
         bare.chmod(0o755)
         self.env["SPLITCHECK_PYTHON"] = str(bare)
         self.assertIn("has no apache_beam", self.why_broken("beam"))
+        self.assertIn("apt-get install python3-dnaio", self.why_broken("dnaio-fastq"))
 
     def test_the_installer_explains_what_it_cannot_do(self):
-        (self.folder / "dirname").symlink_to(shutil.which("dirname"))
-        for engine, advice in [("duckdb", "takes micromamba"), ("polars", "one of: beam")]:
+        for program in ("dirname", "sort"):
+            (self.folder / program).symlink_to(shutil.which(program))
+        for engine, advice in [("duckdb", "takes micromamba"), ("absent", "one of: beam")]:
             done = subprocess.run(
                 [shutil.which("bash"), ADAPTERS / "install-engines", engine],
                 env=self.env | {"PATH": str(self.folder)},

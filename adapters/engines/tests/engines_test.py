@@ -1,10 +1,14 @@
-"""Checks the real engines, one class each. ci/check-engines installs them and runs this."""
+"""Checks the real engines, one class each. ci/check-engines runs this.
+
+Each line of READERS becomes tests of its engine's class.
+"""
 
 import json
 import os
 import subprocess
 import tempfile
 import unittest
+from dataclasses import dataclass
 from pathlib import Path
 
 from adapters.engines.tests import hadoop_comparison
@@ -13,17 +17,49 @@ COMMAND = os.environ["SPLITCHECK"]
 ENGINES = Path(os.environ["SPLITCHECK_ENGINES"])
 FINDINGS = Path("corpus/findings")
 HERE = Path(__file__).resolve().parent
+ADAPTERS = json.loads((HERE.parent / "adapters.json").read_text())
+ROWS = b'1,"say ""a"", \xc3\xa9",\n2,b,c\n'
+CSV = ['--quote="']
 
 
-def run(*words, env=None):
+@dataclass
+class Reader:
+    """Its findings must still fail, and a search must find only its known failures."""
+
+    name: str
+    cases: int = 1000
+    held: str = ""  # Options that every search leaves at their defaults.
+    clean: str | None = None  # With these at their defaults too, it has no failure at all.
+    file: list[str] | None = None  # With these flags, `check --file` of ROWS passes.
+
+
+READERS = [
+    Reader("beam", clean="delimiter escape", file=[]),
+    Reader("dask-bag", 400, held="encoding", file=[]),
+    Reader("dask-csv", 250, held="encoding", file=CSV),
+    Reader("datafusion", file=CSV),
+    Reader("duckdb", file=CSV),
+    Reader("gnu-parallel", 10, held="delimiter"),
+    Reader("gnu-split", 40),
+    Reader("hadoop", clean="delimiter codec max_line_length"),
+    Reader("hadoop-fixed"),
+    Reader("hadoop-key-value", file=["--separator=,"]),
+    Reader("hadoop-mapred"),
+    Reader("hadoop-nline"),
+    Reader("pyarrow", file=CSV),
+    Reader("spark-csv", file=CSV),
+    Reader("spark-text", clean="delimiter", file=[]),
+]
+
+
+def run(*words, env=None, given=""):
     words = [str(word) for word in words]
-    return subprocess.run(
-        words, env=os.environ | (env or {}), capture_output=True, text=True, check=False
-    )
+    env = os.environ | {name: str(value) for name, value in (env or {}).items()}
+    return subprocess.run(words, env=env, input=given, capture_output=True, text=True, check=False)
 
 
-def at_default(*options):
-    return [f"--option={name}=" for name in options]
+def at_default(options):
+    return [f"--option={name}=" for name in options.split()]
 
 
 def jars(*prefixes):
@@ -31,11 +67,27 @@ def jars(*prefixes):
     return ":".join(str(jar) for prefix in prefixes for jar in folder.glob(f"{prefix}*.jar"))
 
 
+def engine_of(reader):
+    return ADAPTERS[reader.name].get("command", [None, "split"])[1]
+
+
 class EngineTest(unittest.TestCase):
-    cases = 1000
+    def __init_subclass__(cls):
+        cls.engine = cls.__name__.lower()
+        for reader in [one for one in READERS if engine_of(one) == cls.engine]:
+            name = reader.name.replace("-", "_")
+            setattr(cls, f"test_{name}", lambda self, reader=reader: self.check(reader))
+        if (FINDINGS / f"standalone/{cls.engine}_test.py").exists():
+            cls.test_findings_show_without_splitcheck = cls.run_standalone
+
+    @classmethod
+    def setUpClass(cls):
+        if cls.engine != "split":
+            subprocess.run(["ci/install-engines", cls.engine], check=True)
 
     def setUp(self):
-        folder = tempfile.TemporaryDirectory()
+        # An engine may take such a name for a pattern.
+        folder = tempfile.TemporaryDirectory(prefix="job[1] %41")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
@@ -44,30 +96,51 @@ class EngineTest(unittest.TestCase):
         self.assertEqual(done.returncode, status, done.stdout[-6000:] + done.stderr[-3000:])
         return done.stdout
 
+    def passes(self, reader, *words):
+        self.expect(0, COMMAND, "check", "--reader", reader, *words, env={"TMPDIR": self.folder})
+
     def search_passes(self, reader, *words):
         budget = os.environ.get("SEARCH_BUDGET")
-        length = ["--budget", budget] if budget else ["--seed", 1, "--cases", self.cases]
-        self.expect(0, COMMAND, "check", "--reader", reader, *length, *words)
+        length = ["--budget", budget] if budget else ["--seed", 1, "--cases", reader.cases]
+        self.passes(reader.name, *length, *at_default(reader.held), *words)
 
-    def check_reader(self, reader):
-        known = ["--known", f"adapters/engines/known/{reader}.json"]
-        if (findings := FINDINGS / reader).exists():
-            replay = [COMMAND, "replay", findings, "--reader", reader]
+    def file_passes(self, reader, content, *words):
+        path = self.folder / "_a [real] file.csv"
+        path.write_bytes(content * 2000)
+        self.passes(reader, "--file", path, "--split-size=9000", *words)
+
+    def check(self, reader):
+        rules = HERE.parent / f"known/{reader.name}.json"
+        known = ["--known", rules] if rules.exists() else []
+        if (findings := FINDINGS / reader.name).exists():
+            replay = [COMMAND, "replay", findings, "--reader", reader.name]
             failures = json.loads(self.expect(1, *replay, "--json"))["failures"]
             self.assertEqual({Path(one["case"]) for one in failures}, set(findings.iterdir()))
             self.expect(0, *replay, *known)
         self.search_passes(reader, *known)
+        if reader.clean is not None:
+            self.search_passes(reader, *at_default(reader.clean))
+        if reader.file is not None:
+            self.file_passes(reader.name, ROWS, *reader.file)
+        if reader.file == CSV:
+            self.takes_another_quote(reader.name)
 
-    def check_digests(self, reader, content, *words):
-        path = self.folder / "_a [real] file.csv"
-        path.write_bytes(content * 2000)
-        self.expect(
-            0, COMMAND, "check", "--reader", reader, "--file", path, "--split-size=9000", *words
-        )
+    def takes_another_quote(self, reader):
+        request = {"options": {"quote": b"'".hex()}, "ranges": [[0, 11]], "columns": 1}
+        reply = self.ask(reader, b"'it''s,5\"'\n", **request)
+        self.assertEqual(reply.get("records") or reply["splits"][0], [[b"it's,5\"".hex()]])
 
-    def confirm(self, engine):
-        python = ENGINES / engine / "bin/python"
-        self.expect(0, python, "-B", FINDINGS / f"standalone/{engine}_test.py")
+    def run_standalone(self):
+        python = ENGINES / self.engine / "bin/python"
+        self.expect(0, python, "-B", FINDINGS / f"standalone/{self.engine}_test.py")
+
+    def ask(self, reader, content, *arguments, env=None, **request):
+        """An adapter's reply to one request."""
+        path = self.folder / "asked.txt"
+        path.write_bytes(content)
+        line = json.dumps({"path": str(path), "options": {}} | request)
+        launch = [HERE.parent / "launch", *ADAPTERS[reader]["command"][1:], *arguments]
+        return json.loads(run(*launch, env=env, given=f"{line}\n").stdout.splitlines()[1])
 
     def scale(self, reader, finding, size):
         case = FINDINGS / reader / f"{finding}.json"
@@ -76,87 +149,68 @@ class EngineTest(unittest.TestCase):
         self.assertGreater(next(self.folder.iterdir()).stat().st_size, size)
 
 
-ROWS = b'1,"say ""a"", \xc3\xa9",\n2,b,c\n'
-
-
-class Split(EngineTest):
-    cases = 40
-
-    def test_has_no_violation(self):
-        self.search_passes("gnu-split")
-
-
-class Beam(EngineTest):
-    def test_findings(self):
-        self.confirm("beam")
-        self.check_reader("beam")
-
-    def test_no_false_alarm(self):
-        self.search_passes("beam", *at_default("delimiter", "escape"))
-        self.check_digests("beam", ROWS)
-
-
 class Dask(EngineTest):
-    cases = 400
+    def test_refuses_only_a_first_row_that_is_past_the_sample(self):
+        header = {"size": None, "options": {"skip_header": 1}}
+        self.assertIn("refused", self.ask("dask-csv", b"h" * 300_000 + b"\na\n", **header))
+        self.assertIn("error", self.ask("dask-csv", b"h\r" * 150_000, **header))
 
-    def test_findings(self):
-        self.confirm("dask")
-        self.check_reader("dask-bag")
-        self.check_reader("dask-csv")
-
-    def test_digests(self):
-        self.check_digests("dask-bag", ROWS)
-        self.check_digests("dask-csv", ROWS, '--quote="')
-
-
-class Datafusion(EngineTest):
-    def test_findings(self):
-        self.confirm("datafusion")
-        self.check_reader("datafusion")
-
-    def test_digests(self):
-        self.check_digests("datafusion", ROWS, '--quote="')
+    def test_finds_quoted_line_ends_by_the_given_quote(self):
+        apostrophe = {"size": 2, "options": {"quote": "27"}}
+        self.assertIn("refused", self.ask("dask-csv", b"'\n'\n", **apostrophe))
+        self.assertIn("splits", self.ask("dask-csv", b'5"\n8"\n', **apostrophe))
 
 
-class Duckdb(EngineTest):
-    def test_findings(self):
-        self.confirm("duckdb")
-        self.check_reader("duckdb")
+class Parallel(EngineTest):
+    def test_each_job_is_a_split(self):
+        reply = self.ask("gnu-parallel", b"aa|\nb|c", size=1, options={"delimiter": b"|".hex()})
+        self.assertEqual(reply["splits"], [["61617c"], ["0a627c"], ["63"]])
 
-    def test_digests(self):
-        self.check_digests("duckdb", ROWS, '--quote="')
+
+class Polars(EngineTest):
+    def test_a_small_file_is_cut_at_the_asked_size(self):
+        for reader, row in [("polars-csv", b"a\n"), ("polars-json", b'{"a":"a"}\n')]:
+            splits = self.ask(reader, row * 3, size=len(row) * 2)["splits"]
+            self.assertEqual(splits, [[["61"], ["61"]], [["61"]]], reader)
 
 
 class Pyarrow(EngineTest):
-    def test_findings(self):
-        self.confirm("pyarrow")
-        self.check_reader("pyarrow")
-
-    def test_digests(self):
-        self.check_digests("pyarrow", ROWS, '--quote="')
-
     def test_scales_to_the_default_block(self):
         self.scale("pyarrow", "crlf-in-quotes-on-block-edge", 1 << 20)
 
 
 class Hadoop(EngineTest):
-    def test_findings(self):
+    def test_findings_show_without_splitcheck(self):
         class_path = jars("hadoop-client-", "slf4j-api-")
         self.expect(0, "java", "-cp", class_path, FINDINGS / "standalone/HadoopTest.java")
-        for reader in ("hadoop", "hadoop-mapred", "hadoop-nline", "hadoop-key-value"):
-            self.check_reader(reader)
-
-    def test_no_false_alarm(self):
-        self.search_passes("hadoop", *at_default("delimiter", "codec", "max_line_length"))
-        self.search_passes("hadoop-fixed")
-        self.check_digests("hadoop-key-value", ROWS, "--separator=,")
 
     def test_scales_to_the_default_split(self):
         self.scale("hadoop", "partial-match-at-split-end", 128 << 20)
 
+    def test_a_codec_works_or_its_library_is_said_to_be_missing(self):
+        search = [*at_default("delimiter max_line_length"), "--seed=1", "--cases=100"]
+        for codec in ("snappy", "lz4"):
+            self.passes("hadoop", *search, f"--option=codec={codec}", "--", "--codecs", codec)
+        check = [COMMAND, "check", "--json", "--reader", "hadoop", "--", "--codecs"]
+        self.assertIn("lacks a library for zstd", self.expect(3, *check, "zstd"))
+        bare = {"SPLITCHECK_HADOOP_CLASSPATH": jars("hadoop-client-", "slf4j-api-", "gson-")}
+        self.assertIn("lacks a library for snappy", self.expect(3, *check, "snappy", env=bare))
+
+    def test_keys_are_compared_unless_they_are_offsets(self):
+        def record(*arguments):
+            return self.ask("hadoop", b"k\tv\n", *arguments, ranges=[[0, 4]])["splits"][0][0]
+
+        self.assertEqual(record(), "6b0976")
+        self.assertEqual(record("--keys", "compare"), ["30", "6b0976"])
+        pairs = {"options": {"separator": "09"}, "ranges": [[0, 4]]}
+        self.assertEqual(
+            self.ask("hadoop-key-value", b"k\tv\n", **pairs)["splits"], [[["6b", "76"]]]
+        )
+
     def test_takes_a_users_own_format(self):
         class_path = jars("hadoop-client-", "slf4j-api-", "gson-")
-        self.expect(0, "javac", "-cp", class_path, "-d", self.folder, HERE / "GreedyFormat.java")
+        sources = [HERE / "GreedyFormat.java", HERE / "NumberedFormat.java"]
+        self.expect(0, "javac", "-cp", class_path, "-d", self.folder, *sources)
         env = {
             "CLASSPATH": str(self.folder),
             "SPLITCHECK_HADOOP_CLASSPATH": class_path,
@@ -165,6 +219,12 @@ class Hadoop(EngineTest):
         check = [COMMAND, "check", "--first", "--json", "--out", self.folder, "--reader", "hadoop"]
         report = json.loads(self.expect(1, *check, "--", "GreedyFormat", env=env))
         self.assertEqual(report["failures"][0]["kind"], "duplicated")
+        replies = [
+            self.ask("hadoop", b"a\nb\n", "NumberedFormat", env=env, ranges=ranges)["splits"]
+            for ranges in ([[0, 4]], [[0, 1], [1, 3]])
+        ]
+        self.assertEqual(replies[0], [[["31", "61"], ["32", "62"]]])
+        self.assertEqual(replies[1], [[["31", "61"]], [["31", "62"]]])
         self.assertIn("not on the CLASSPATH", self.expect(3, *check, "--", "Absent", env=env))
 
     def test_agrees_with_the_reference_reader(self):
@@ -173,17 +233,16 @@ class Hadoop(EngineTest):
 
 
 class Spark(EngineTest):
-    cases = 150
+    def test_whole_jobs_find_the_same(self):
+        own = {"SPLITCHECK_PYTHON": ENGINES / "spark/bin/python"}
+        findings = FINDINGS / "spark-csv"
+        replay = [COMMAND, "replay", findings, "--reader", "spark-csv", "--json"]
+        failures = json.loads(self.expect(1, *replay, env=own))["failures"]
+        self.assertEqual({Path(one["case"]) for one in failures}, set(findings.iterdir()))
 
-    def test_findings(self):
-        self.confirm("spark")
-        self.check_reader("spark-text")
-        self.check_reader("spark-csv")
-
-    def test_no_false_alarm(self):
-        self.search_passes("spark-text", *at_default("delimiter"))
-        self.check_digests("spark-text", ROWS)
-        self.check_digests("spark-csv", ROWS, '--quote="')
+    def test_csv_takes_sparks_own_escape_as_a_setting(self):
+        backslash = {"ranges": [[0, 6]], "settings": {"escape": "\\"}}
+        self.assertEqual(self.ask("spark-csv", b'"a\\""\n', **backslash)["splits"], [[["6122"]]])
 
     def test_shards_run_on_executors(self):
         python = ENGINES / "spark/bin/python"
@@ -211,6 +270,11 @@ class Spark(EngineTest):
         self.assertEqual(merged["cases"], whole["cases"])
         self.expect(1, COMMAND, "replay", merged["failures"][0]["case"], *check[2:])
 
+
+# An engine with no tests of its own gets its class here.
+for _engine in set(map(engine_of, READERS)):
+    if _engine.title() not in globals():
+        globals()[_engine.title()] = type(_engine.title(), (EngineTest,), {})
 
 if __name__ == "__main__":
     unittest.main()

@@ -26,6 +26,19 @@ class Dask(unittest.TestCase):
     def test_empty_last_record(self):
         self.assertEqual(lines("a|", None, "|"), ["a|", ""])
 
+    def test_empty_file(self):
+        self.assertEqual(lines("", None, None), [])
+        with self.assertRaisesRegex(ValueError, "No files found"):
+            lines("", 1, None)
+        self.assertEqual(rows("", None, names=["c"]), [])
+        with self.assertRaisesRegex(ValueError, "must have a non-zero length"):
+            rows("", "default", names=["c"])
+
+    def test_long_file_of_cr_rows(self):
+        self.assertEqual(len(rows("aaaaaaa\r" * 31_000, "default")), 30_999)
+        with self.assertRaisesRegex(ValueError, "Sample is not large enough"):
+            rows("aaaaaaa\r" * 32_001, "default")
+
     def test_header_after_blank_lines(self):
         self.assertEqual(rows("\nh\na\n", 2), [])
 
