@@ -6,6 +6,7 @@ engines_folder=${SPLITCHECK_ENGINES:-$cache_folder/engines}
 
 # The packages of each environment: conda-forge's as NAME=VERSION, and npm's as NAME@VERSION.
 declare -A pins=(
+  [actionlint]="actionlint=1.7.12"
   [beam]="apache-beam=2.60.0 python=3.11"
   [dask]="dask-core=2026.8.0 pandas=3.0.6 pyarrow=25.0.0 fastavro=1.12.1 python=3.13"
   [datafusion]="datafusion=44.0.0 python=3.12"

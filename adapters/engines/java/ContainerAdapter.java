@@ -229,7 +229,6 @@ public abstract class ContainerAdapter implements Protocol.Adapter {
 
     @Override
     void write(List<List<byte[]>> blocks, File file, String compression) throws Exception {
-      refuseMarkerIn(blocks);
       var field = SequenceFile.Writer.class.getDeclaredField("sync");
       field.setAccessible(true);
       String randomMarker;
@@ -246,8 +245,10 @@ public abstract class ContainerAdapter implements Protocol.Adapter {
           for (byte[] record : block) writer.append(NullWritable.get(), new BytesWritable(record));
         }
       }
-      String content =
-          latin1(Files.readAllBytes(file.toPath())).replace(randomMarker, latin1(MARKER));
+      // A record's length and its first bytes can spell the marker together.
+      byte[] written = Files.readAllBytes(file.toPath());
+      refuseMarkerIn(List.of(List.of(written)));
+      String content = latin1(written).replace(randomMarker, latin1(MARKER));
       Files.writeString(file.toPath(), content, StandardCharsets.ISO_8859_1);
     }
 

@@ -3,6 +3,7 @@
 Each line of READERS becomes tests of its engine's class.
 """
 
+import itertools
 import json
 import os
 import subprocess
@@ -50,6 +51,7 @@ READERS = [
     Reader("spark-csv", file=CSV),
     Reader("spark-text", clean="delimiter", file=[]),
 ]
+WRITERS = [name for name in ADAPTERS if name.endswith(("avro", "orc", "parquet", "sequence"))]
 
 
 def run(*words, env=None, given=""):
@@ -77,6 +79,9 @@ class EngineTest(unittest.TestCase):
         for reader in [one for one in READERS if engine_of(one) == cls.engine]:
             name = reader.name.replace("-", "_")
             setattr(cls, f"test_{name}", lambda self, reader=reader: self.check(reader))
+        for reader in [one for one in WRITERS if ADAPTERS[one]["command"][1] == cls.engine]:
+            name = f"test_{reader.replace('-', '_')}_reads_what_it_writes"
+            setattr(cls, name, lambda self, reader=reader: self.reads_what_it_writes(reader))
         if (FINDINGS / f"standalone/{cls.engine}_test.py").exists():
             cls.test_findings_show_without_splitcheck = cls.run_standalone
 
@@ -141,6 +146,30 @@ class EngineTest(unittest.TestCase):
         line = json.dumps({"path": str(path), "options": {}} | request)
         launch = [HERE.parent / "launch", *ADAPTERS[reader]["command"][1:], *arguments]
         return json.loads(run(*launch, env=env, given=f"{line}\n").stdout.splitlines()[1])
+
+    def reads_what_it_writes(self, reader):
+        """Each layout holds the records in several blocks, which fall to different splits."""
+        launch = [HERE.parent / "launch", *ADAPTERS[reader]["command"][1:]]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(launch, **pipes) as adapter:
+
+            def ask(**request):
+                print(json.dumps(request), file=adapter.stdin, flush=True)
+                return json.loads(adapter.stdout.readline())
+
+            suffix = json.loads(adapter.stdout.readline())["suffix"]
+            for layout in range(4):
+                blocks = [
+                    ["61" * layout, "ff00"],
+                    *[[bytes(range(n, 256)).hex()] for n in range(9)],
+                ]
+                path = self.folder / f"{layout}{suffix}"
+                self.assertIn("written", ask(write=blocks, path=str(path)))
+                length = path.stat().st_size
+                ranges = [[start, min(200, length - start)] for start in range(0, length, 200)]
+                splits = ask(path=str(path), options={}, ranges=ranges, size=200, count=8)["splits"]
+                self.assertEqual(list(itertools.chain(*splits)), list(itertools.chain(*blocks)))
+                self.assertGreater(sum(map(bool, splits)), 1)
 
     def scale(self, reader, finding, size):
         case = FINDINGS / reader / f"{finding}.json"
