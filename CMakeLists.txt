@@ -12,6 +12,7 @@ include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Modules.cmake)
 
 add_subdirectory(reader)
 if(SPLITCHECK_HARNESS)

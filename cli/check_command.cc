@@ -8,9 +8,10 @@
 #include "cli/input.h"
 #include "cli/report_flags.h"
 #include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/real_files.h"
+#include "splitcheck/properties/reference_subject.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"
-#include "splitcheck/properties/triage.h"
 
 namespace splitcheck::cli {
 namespace {
@@ -41,9 +42,8 @@ class Check {
     command.Flag("--first", config_.first, "Stop at the first failure");
     command.Number("--exhaustive", "N", exhaustive_,
                    "Only every string of up to N tokens, under every partition", 0);
-    command.Repeated(
-        "--option", "NAME=VALUE", std::bind_front(&Check::Pin, this),
-        "Pin an option in place of varying it, as the format flags do; NAME= is its default");
+    command.Repeated("--option", "NAME=VALUE", std::bind_front(&InputFlags::Pin, &input_),
+                     "Pin an option or a setting in place of varying it; NAME= is its default");
     command.Repeated(
         "--regressions", "PATH",
         [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
@@ -65,7 +65,7 @@ class Check {
   Result<Exit> Run() {
     if (reader_.wants_list())
       return ListReaders().and_then(Print).map([] { return Exit::kPassed; });
-    StopOnSignals();
+    config_.stop = StopOnSignals();
     config_.on_finding = std::bind_front(&Check::Save, this);
     config_.on_progress = [this](const Report& report) {
       status_.Show(fmt::format(
@@ -82,22 +82,6 @@ class Check {
   }
 
  private:
-  Result<void> Pin(std::string_view text) {
-    const std::size_t equals = text.find('=');
-    std::string name(text.substr(0, equals));
-    std::ranges::replace(name, '-', '_');
-    const std::optional<Option> option = OptionNamed(name);
-    if (equals == std::string_view::npos || !option) {
-      std::string names;
-      for (const Option known : kOptions)
-        names.append(names.empty() ? "" : ", ").append(Name(known));
-      return BadArgument("it must be NAME=VALUE, with NAME one of " + names);
-    }
-    if (equals + 1 < text.size()) return input_.Set(*option, text.substr(equals + 1));
-    config_.pinned.push_back(*option);
-    return {};
-  }
-
   void Save(Finding& finding) {
     if (!finding.has_case) return;
     if (finding.case_path.empty()) {
@@ -127,8 +111,7 @@ class Check {
     if (exhaustive_) config_.stages = {Stage::kExhaustive};
     config_.exhaustive_length = exhaustive_;
     config_.seed = seed_.value_or(std::random_device()());
-    for (const Option option : input_.given()) config_.pinned.push_back(option);
-    config_.pinned_values = input_.options();
+    config_.pins = input_.pins();
     config_.jobs = jobs_.value_or(reader_.is_reference() ? UsableCores() : 1);
     // Large cases come and go all the time, and fetching their pages afresh is a fifth of the work.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -147,8 +130,8 @@ class Check {
     auto subject = reader_.Start();
     if (!subject) return Forward(subject);
     if (reference) subject = MakeReferenceSubject(Drive::kSize);
-    FileCheck check{*file_,        input->options,     split_size,         budget_,
-                    config_.known, config_.on_finding, config_.on_progress};
+    FileCheck check{*file_,        input->options,     split_size,          budget_,
+                    config_.known, config_.on_finding, config_.on_progress, config_.stop};
     if (!reference && !budget_) check.budget = std::chrono::seconds(30);
     return CheckFile(**subject, check).map_error(WithHint);
   }

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
-#include "properties/case/leftovers.h"
+#include "cli/console.h"
 #include "properties/mutants/mutants.h"
 #include "splitcheck/properties/bundled_adapters.h"
+#include "splitcheck/properties/leftovers.h"
 #include "splitcheck/properties/process_subject.h"
+#include "splitcheck/properties/reference_subject.h"
 #include "splitcheck/properties/render.h"
-#include "splitcheck/properties/stop.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck::cli {
 namespace {
@@ -39,7 +41,7 @@ class UnstartedSubject final : public Subject {
 
   const Capabilities& capabilities() const override { return capabilities_; }
   void Read(const Request&, Reply& reply) override {
-    reply.End(StopRequested() ? Outcome::kStopped : Outcome::kBroken, why_);
+    reply.End(StopOnSignals().stop_requested() ? Outcome::kStopped : Outcome::kBroken, why_);
   }
 
  private:
@@ -71,17 +73,17 @@ bool ChosenReader::is_reference() const {
 Result<SubjectFactory> ChosenReader::Factory() const {
   auto too_many = BadArgument("give only one of --reader, --cmd and `-- ADAPTER`");
   if (command_template_ && (name_ || !adapter_.empty())) return too_many;
-  if (name_ && !adapter_.empty() && (name_ == kReference || FindSpecimen(*name_) != nullptr))
+  if (name_ && !adapter_.empty() && (name_ == kReference || FindTestReader(*name_) != nullptr))
     return too_many;
   if (is_reference()) return [] { return MakeReferenceSubject(); };
-  ProcessLimits limits;
+  ProcessLimits limits{.stop = StopOnSignals()};
   if (timeout_) limits.timeout = *timeout_;
   limits.start_timeout = std::max(limits.start_timeout, limits.timeout);
   if (!name_) {
     return FactoryFor({.command = adapter_, .command_template = command_template_.value_or("")},
                       limits);
   }
-  if (const Specimen* specimen = FindSpecimen(*name_)) return [=] { return specimen->Make(); };
+  if (const TestReader* reader = FindTestReader(*name_)) return [=] { return reader->Make(); };
   Result<std::vector<BundledAdapter>> adapters = Adapters();
   if (!adapters) return Forward(adapters);
   const auto adapter = std::ranges::find(*adapters, *name_, &BundledAdapter::name);
@@ -124,8 +126,8 @@ Result<std::string> ListReaders() {
   add(kReference, "This project's reader");
   for (const bool faulty : {false, true}) {
     if (faulty) text += "Faulty readers:\n";
-    for (const Specimen& specimen : Specimens()) {
-      if (specimen.faulty == faulty) add(specimen.name, specimen.summary);
+    for (const TestReader& reader : TestReaders()) {
+      if (reader.faulty == faulty) add(reader.name, reader.summary);
     }
   }
   return text;

@@ -11,7 +11,6 @@
 #include "cli/command.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/files.h"
-#include "splitcheck/properties/stop.h"
 
 namespace splitcheck::cli {
 namespace {
@@ -67,10 +66,7 @@ std::stop_token StopOnSignals() {
   static std::stop_source source;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // Under nohup a hang-up stays ignored.
-    const auto previous = std::signal(signal, [](int) {
-      RequestStop();
-      source.request_stop();
-    });
+    const auto previous = std::signal(signal, [](int) { source.request_stop(); });
     if (signal == SIGHUP && previous == SIG_IGN) std::signal(signal, SIG_IGN);
   }
   return source.get_token();

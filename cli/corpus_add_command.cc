@@ -8,7 +8,7 @@
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/probe.h"
-#include "splitcheck/properties/triage.h"
+#include "splitcheck/properties/real_files.h"
 #include "splitcheck/reader/sniff.h"
 
 namespace splitcheck::cli {
@@ -56,7 +56,7 @@ class CorpusAdd {
     if (!split_size) return Forward(split_size);
     const bool is_case = !*split_size && file.extension() == ".json";
     const bool is_artifact = !*split_size && !is_case;
-    if (!*split_size && !input_.given().empty())
+    if (!*split_size && !input_.pins().names.empty())
       return BadArgument("format flags need --split-size");
     if (!fs::exists(file)) return SystemFailure(file);
     if (!fs::is_regular_file(file)) return BadArgument(file.string() + " is not a regular file");
@@ -124,8 +124,9 @@ class CorpusAdd {
   Result<SavedCase> FromData(Subject& subject, const fs::path& file, std::uint64_t split_size) {
     Result<Input> input = OpenInput(file, input_);
     if (!input) return Forward(input);
-    Result<Report> report =
-        CheckFile(subject, {.path = file, .options = input->options, .split_size = split_size});
+    Result<Report> report = CheckFile(
+        subject,
+        {.path = file, .options = input->options, .split_size = split_size, .stop = stop_});
     if (!report) return Forward(report);
     if (report->broken) return Fail(ErrorCause::kBrokenSubject, 0, *report->broken);
     for (Finding& finding : report->findings) {
@@ -143,9 +144,10 @@ class CorpusAdd {
       return Fail(ErrorCause::kOverLimit, 0,
                   file.string() + " cannot be shrunk, and is over the limit of 1 MiB");
     }
-    return SavedCase{
-        {.content = *content, .options = input->options, .splitting = SplitSize{split_size}},
-        file.stem()};
+    return SavedCase{{.content = *content,
+                      .options = ToSettings(input->options),
+                      .splitting = SplitSize{split_size}},
+                     file.stem()};
   }
 
   std::vector<std::string> files_;

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "splitcheck/properties/case_options.h"
+#include "splitcheck/properties/format.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck::cli {
 
@@ -15,18 +16,19 @@ class InputFlags {
  public:
   void Declare(const Command& command);
 
-  Result<void> Set(Option option, std::string_view text);
+  // NAME=VALUE, as ParsePin takes it.
+  Result<void> Pin(std::string_view text);
 
-  const ReadOptions& options() const { return options_; }
-  const std::vector<Option>& given() const { return given_; }
-  bool IsGiven(Option option) const;
+  const Pins& pins() const { return pins_; }
+  ReadOptions options() const;
+  bool IsGiven(Option option) const { return pins_.Has(Name(option)); }
 
   // None if no flag sets it.
   Result<std::optional<std::uint64_t>> SplitSize() const;
 
  private:
-  ReadOptions options_;
-  std::vector<Option> given_;
+  Pins pins_;
+  std::optional<std::uint64_t> max_record_size_;
   std::optional<std::uint64_t> split_size_;
   std::optional<std::uint64_t> min_size_;
   std::optional<std::uint64_t> max_size_;

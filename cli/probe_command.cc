@@ -1,7 +1,6 @@
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "splitcheck/properties/render.h"
-#include "splitcheck/properties/stop.h"
 
 namespace splitcheck::cli {
 namespace {
@@ -14,11 +13,11 @@ class ProbeCommand {
   }
 
   Result<Exit> Run() const {
-    StopOnSignals();
+    const std::stop_token stop = StopOnSignals();
     Result<std::unique_ptr<Subject>> subject = reader_.Start();
     if (!subject) return Forward(subject);
     const ProbeResult probed = Probe(**subject);
-    if (StopRequested()) return Exit::kInterrupted;
+    if (stop.stop_requested()) return Exit::kInterrupted;
     if (probed.broken) return Tell(*probed.broken), Exit::kBroken;
     return Print(RenderProbe((*subject)->capabilities(), probed, json_)).map([] {
       return Exit::kPassed;

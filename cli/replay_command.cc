@@ -16,12 +16,12 @@ class ReplayCommand {
   }
 
   Result<Exit> Run() const {
-    StopOnSignals();
+    const std::stop_token stop = StopOnSignals();
     auto cases = LoadCases(std::vector<std::filesystem::path>(paths_.begin(), paths_.end()));
     if (!cases) return Forward(cases);
     Result<std::unique_ptr<Subject>> subject = reader_.Start();
     if (!subject) return Forward(subject);
-    Report report = Replay(**subject, *cases, known_);
+    Report report = Replay(**subject, *cases, known_, stop);
     for (Finding& finding : report.findings) {
       finding.replay_command = reader_.ReplayCommand(finding.case_path);
     }

@@ -5,9 +5,8 @@
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/real_files.h"
 #include "splitcheck/properties/render.h"
-#include "splitcheck/properties/stop.h"
-#include "splitcheck/properties/triage.h"
 #include "splitcheck/reader/plan.h"
 
 namespace splitcheck::cli {
@@ -25,7 +24,7 @@ class ScaleCommand {
   }
 
   Result<Exit> Run() const {
-    StopOnSignals();
+    const std::stop_token stop = StopOnSignals();
     auto cases = LoadCases(std::vector<fs::path>(paths_.begin(), paths_.end()));
     if (!cases) return Forward(cases);
     if (cases->size() != 1) return BadArgument("scale takes one case");
@@ -34,9 +33,9 @@ class ScaleCommand {
     const std::uint64_t size = split_size_.value_or(kDefaultSplitSize);
     const fs::path output = out_.value_or("splitcheck-out") /
                             fmt::format("{}-at-{}.txt", cases->front().path.stem().string(), size);
-    Result<Scaled> scaled = Scale(**subject, cases->front().value, size, output);
+    Result<Scaled> scaled = Scale(**subject, cases->front().value, size, output, stop);
     if (!scaled) return Forward(scaled);
-    if (StopRequested()) return Exit::kInterrupted;
+    if (stop.stop_requested()) return Exit::kInterrupted;
     if (scaled->status == Scaled::Status::kBroken) return Tell(scaled->message), Exit::kBroken;
 
     const bool fails = scaled->status == Scaled::Status::kFails;

@@ -9,7 +9,13 @@ function(splitcheck_install_library name)
   get_target_property(folder splitcheck_${name} SOURCE_DIR)
   install(TARGETS splitcheck_${name} EXPORT ${name} COMPONENT development
           INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  install(DIRECTORY "${folder}/include/" TYPE INCLUDE COMPONENT development)
+  get_target_property(headers splitcheck_${name} SPLITCHECK_HEADERS)
+  if(headers)
+    install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/splitcheck/${name}"
+            COMPONENT development)
+  else()
+    install(DIRECTORY "${folder}/include/" TYPE INCLUDE COMPONENT development)
+  endif()
   install(EXPORT ${name} NAMESPACE splitcheck:: DESTINATION "${package_folder}"
           COMPONENT development)
 endfunction()

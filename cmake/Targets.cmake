@@ -3,6 +3,8 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# So that the libraries link into a plugin.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${SPLITCHECK_WERROR}>:-Werror>)
@@ -19,15 +21,14 @@ if(SPLITCHECK_TESTS)
 endif()
 
 # splitcheck_add_library(NAME): the static library splitcheck::NAME. Public headers are in the
-# calling folder's include/; private ones are named from the project's root.
+# calling folder's include/.
 function(splitcheck_add_library name)
   add_library(splitcheck_${name} STATIC ${ARGN})
   add_library(splitcheck::${name} ALIAS splitcheck_${name})
   set_target_properties(splitcheck_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(splitcheck_${name} PUBLIC cxx_std_20)
   target_include_directories(splitcheck_${name}
-    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-    PRIVATE "${PROJECT_SOURCE_DIR}")
+    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 endfunction()
 
 # splitcheck_add_test(NAME LABEL label SOURCES file... LIBRARIES target...): a GoogleTest program.

@@ -4,6 +4,7 @@
 
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/model.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck::fuzz {
 namespace {
@@ -46,17 +47,16 @@ class TailWriter {
 
 // The layout of the settings, written once for both directions.
 template <typename Io>
-class Settings {
+class Fields {
  public:
-  explicit Settings(Io& io) : io_(io) {}
+  explicit Fields(Io& io) : io_(io) {}
 
-  void Transfer(Case& value, std::uint64_t& padding) {
-    TransferSplitting(value.splitting);
-    ReadOptions& options = value.options;
+  void Transfer(Case& test_case, ReadOptions& options, std::uint64_t& padding) {
+    TransferSplitting(test_case.splitting);
     Choice(options.codec, kCodecs.size());
     if (options.codec != Codec::kNone) {
-      List(value.layout.member_ends, kOffsetBytes);
-      List(value.layout.block_ends, kOffsetBytes);
+      List(test_case.layout.member_ends, kOffsetBytes);
+      List(test_case.layout.block_ends, kOffsetBytes);
     }
     if (Present(options.encoding != Encoding::kBytes)) Choice(options.encoding, 3);
     if (Present(!options.delimiter.empty())) List(options.delimiter, 1);
@@ -68,10 +68,10 @@ class Settings {
           &options.lines_per_split, &options.buffer_size}) {
       if (Present(*small != 0)) io_.Number(*small, 1);
     }
-    if (Present(!value.read_sizes.empty())) List(value.read_sizes, 1);
-    if (Present(value.overshoot != 0)) io_.Number(value.overshoot, 5);
-    if (Present(value.handoff.has_value())) {
-      Handoff& handoff = value.handoff.emplace(value.handoff.value_or(Handoff{}));
+    if (Present(!test_case.read_sizes.empty())) List(test_case.read_sizes, 1);
+    if (Present(test_case.overshoot != 0)) io_.Number(test_case.overshoot, 5);
+    if (Present(test_case.handoff.has_value())) {
+      Handoff& handoff = test_case.handoff.emplace(test_case.handoff.value_or(Handoff{}));
       Choice(handoff.kind, 2);
       io_.Number(handoff.after_records, 1);
       io_.Number(handoff.at, kOffsetBytes);
@@ -126,7 +126,7 @@ ReadOptions UsableOptions(const ReadOptions& wanted, const Capabilities& can) {
   ReadOptions options;
   if (std::ranges::count(can.codecs, wanted.codec) != 0) options.codec = wanted.codec;
   for (const Option option : kOptions) {
-    if (std::ranges::count(can.options, option) == 0 || !IsSet(wanted, option)) continue;
+    if (std::ranges::count(can.options, OptionName(option)) == 0) continue;
     CopyOption(option, wanted, options);
     if (!Validate(options)) CopyOption(option, ReadOptions{}, options);
   }
@@ -134,9 +134,8 @@ ReadOptions UsableOptions(const ReadOptions& wanted, const Capabilities& can) {
 }
 
 // Tries ever more drastic repairs.
-void MakeValid(const Dialect& dialect, Case& value) {
-  std::string& content = value.content;
-  const ReadOptions& options = value.options;
+void MakeValid(const Dialect& dialect, const ReadOptions& options, Case& test_case) {
+  std::string& content = test_case.content;
   const std::uint64_t unit =
       options.encoding != Encoding::kBytes ? 2 : std::max<std::uint64_t>(options.record_length, 1);
   content.resize(content.size() / unit * unit);
@@ -181,39 +180,43 @@ void BoundSplitting(std::uint64_t size, Splitting& splitting) {
 }  // namespace
 
 Case DecodeCase(std::string_view input, const Capabilities& capabilities, const Dialect& dialect) {
-  Case value;
+  Case test_case;
   TailReader reader(input);
   std::uint64_t padding = 0;
-  Settings(reader).Transfer(value, padding);
-  value.content = reader.rest();
-  if (!value.content.empty()) value.content.insert(0, padding % kPaddingLimit, value.content[0]);
-  value.options = UsableOptions(value.options, capabilities);
-  MakeValid(dialect, value);
+  ReadOptions options;
+  Fields(reader).Transfer(test_case, options, padding);
+  test_case.content = reader.rest();
+  if (!test_case.content.empty())
+    test_case.content.insert(0, padding % kPaddingLimit, test_case.content[0]);
+  options = UsableOptions(options, capabilities);
+  test_case.options = ToSettings(options);
+  MakeValid(dialect, options, test_case);
 
   // Compressing only to learn the stored size would halve the speed, so this is a bound on it.
-  std::uint64_t size = value.content.size();
-  if (value.options.codec == Codec::kNone) value.layout = {};
-  Fold(value.layout.member_ends, size);
-  Fold(value.layout.block_ends, size);
-  if (value.options.codec != Codec::kNone) {
-    size += 40 * (1 + value.layout.member_ends.size() + value.layout.block_ends.size());
+  std::uint64_t size = test_case.content.size();
+  if (options.codec == Codec::kNone) test_case.layout = {};
+  Fold(test_case.layout.member_ends, size);
+  Fold(test_case.layout.block_ends, size);
+  if (options.codec != Codec::kNone) {
+    size += 40 * (1 + test_case.layout.member_ends.size() + test_case.layout.block_ends.size());
   }
-  BoundSplitting(size, value.splitting);
-  std::erase(value.read_sizes, 0);
-  if (!capabilities.short_reads) value.read_sizes.clear();
-  if (!capabilities.past_end) value.overshoot = 0;
-  if (value.handoff) value.handoff->at %= size + 1;
-  if (value.handoff && !Supports(capabilities, value)) value.handoff.reset();
-  return value;
+  BoundSplitting(size, test_case.splitting);
+  std::erase(test_case.read_sizes, 0);
+  if (!capabilities.short_reads) test_case.read_sizes.clear();
+  if (!capabilities.past_end) test_case.overshoot = 0;
+  if (test_case.handoff) test_case.handoff->at %= size + 1;
+  if (test_case.handoff && !Supports(capabilities, test_case)) test_case.handoff.reset();
+  return test_case;
 }
 
-std::string EncodeCase(Case value) {
+std::string EncodeCase(Case test_case) {
   TailWriter writer;
-  const std::string& content = value.content;
+  const std::string& content = test_case.content;
   const std::uint64_t run =
       std::min({content.find_first_not_of(content[0]), content.size(), kPaddingLimit});
   std::uint64_t padding = run > kShortestPadding ? run - 1 : 0;
-  Settings(writer).Transfer(value, padding);
+  ReadOptions options = ToReadOptions(test_case.options);
+  Fields(writer).Transfer(test_case, options, padding);
   return content.substr(padding) + writer.tail();
 }
 

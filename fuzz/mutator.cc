@@ -1,25 +1,32 @@
-#include "fuzz/mutator.h"
+#include "mutator.h"
 
 #include <algorithm>
 #include <array>
 
-#include "properties/search/case_edits.h"
-#include "properties/search/random_cases.h"
-#include "properties/search/vocabulary.h"
+#include "splitcheck/properties/case_edits.h"
+#include "splitcheck/properties/random_case.h"
+#include "splitcheck/properties/text_options.h"
+#include "splitcheck/properties/vocabulary.h"
 
 namespace splitcheck::fuzz {
 namespace {
 
 class Mutation {
  public:
-  Mutation(const SearchSpace& space, Random& random, Case& value)
-      : space_(space), random_(random), value_(value), vocabulary_(value.options, space.dialect) {}
+  Mutation(Format& format, Random& random, Case& test_case)
+      : format_(format),
+        space_(format.space()),
+        options_(ToReadOptions(test_case.options)),
+        dialect_(*format.DialectOf({})),
+        random_(random),
+        case_(test_case),
+        vocabulary_(options_, dialect_) {}
 
   void MoveCutOntoTerminator() {
-    if (!std::holds_alternative<Cuts>(value_.splitting)) value_.splitting = Cuts{};
-    const bool compressed = value_.options.codec != Codec::kNone;
-    Replace(std::get<Cuts>(value_.splitting).at,
-            compressed ? random_.Below(value_.content.size() + 100) : NearTerminator());
+    if (!std::holds_alternative<Cuts>(case_.splitting)) case_.splitting = Cuts{};
+    const bool compressed = options_.codec != Codec::kNone;
+    Replace(std::get<Cuts>(case_.splitting).at,
+            compressed ? random_.Below(case_.content.size() + 100) : NearTerminator());
   }
 
   void SpliceToken() {
@@ -28,11 +35,11 @@ class Mutation {
                         : !misses.empty() && random_.Percent(45)
                             ? random_.Pick(misses)
                             : random_.Pick(vocabulary_.terminators());
-    if (value_.options.quote && random_.Percent(50)) token = vocabulary_.Quoted(token);
+    if (options_.quote && random_.Percent(50)) token = vocabulary_.Quoted(token);
     const bool bom = random_.Percent(5);
     Insert(bom                   ? 0
            : random_.Percent(50) ? NearTerminator()
-                                 : random_.Below(value_.content.size() + 1),
+                                 : random_.Below(case_.content.size() + 1),
            vocabulary_.Encoded(bom ? std::string(kUtf8Bom) : token));
   }
 
@@ -40,9 +47,10 @@ class Mutation {
   void SlideToEdge() {
     const std::uint64_t at = NearTerminator();
     if (space_.Varies(Option::kBufferSize) && random_.Percent(40)) {
-      value_.options.buffer_size = at;
+      options_.buffer_size = at;
+      case_.options = ToSettings(options_);
     } else if (space_.capabilities.short_reads && random_.Percent(30)) {
-      value_.read_sizes = {at, 1 + random_.Below(3)};
+      case_.read_sizes = {at, 1 + random_.Below(3)};
     } else {
       Slide(at, random_.OneOf({16, 32, 64}));
     }
@@ -51,28 +59,22 @@ class Mutation {
   void SlideFar() { Slide(NearTerminator(), std::uint64_t{1} << random_.Between(8, 16)); }
 
   void RecutMembers() {
-    if (value_.options.codec == Codec::kNone) return SpliceToken();
-    Replace(random_.Percent(50) ? value_.layout.member_ends : value_.layout.block_ends,
+    if (options_.codec == Codec::kNone) return SpliceToken();
+    Replace(random_.Percent(50) ? case_.layout.member_ends : case_.layout.block_ends,
             NearTerminator());
   }
 
   void Redraw() {
     if (random_.Percent(50)) {
-      value_ = RandomCase(space_, random_);
+      case_ = *RandomCase(format_, random_);
     } else {
-      AddDisturbances(space_, random_, value_.content.size(), 1, value_);
+      DrawReadConditions(space_, random_, case_.content.size(), 1, case_);
     }
   }
 
  private:
-  // Just before one, inside it or just after it.
   std::uint64_t NearTerminator() {
-    const std::string& content = value_.content;
-    const std::string terminator = vocabulary_.Encoded(random_.Pick(vocabulary_.terminators()));
-    const std::size_t from = random_.Below(content.size() + 1);
-    std::size_t at = content.find(terminator, from);
-    if (at == std::string::npos) at = std::min(content.find(terminator), from);
-    return std::min(at + random_.Below(terminator.size() + 2), content.size());
+    return NearMark(format_.OutlineOf(case_), case_.content.size(), random_);
   }
 
   void Slide(std::uint64_t at, std::uint64_t edge) {
@@ -81,7 +83,7 @@ class Mutation {
 
   void Insert(std::size_t at, const std::string& bytes) {
     const Edit edit{at / vocabulary_.unit() * vocabulary_.unit(), 0, bytes};
-    value_ = Edited(value_, {&edit, 1});
+    case_ = WithEdits(case_, {&edit, 1});
   }
 
   void Replace(std::vector<std::uint64_t>& offsets, std::uint64_t offset) {
@@ -93,30 +95,33 @@ class Mutation {
     std::ranges::sort(offsets);
   }
 
+  Format& format_;
   const SearchSpace& space_;
+  ReadOptions options_;
+  const Dialect dialect_;
   Random& random_;
-  Case& value_;
+  Case& case_;
   Vocabulary vocabulary_;
 };
 
 }  // namespace
 
-bool BalanceLength(const SearchSpace& space, Random& random, Case& value) {
-  if (random.Below(1000) == 0) return Mutation(space, random, value).SlideFar(), true;
+bool BalanceLength(Format& format, Random& random, Case& test_case) {
+  if (random.Below(1000) == 0) return Mutation(format, random, test_case).SlideFar(), true;
   constexpr std::size_t kCheap = 40;
-  const std::size_t size = value.content.size();
+  const std::size_t size = test_case.content.size();
   if (random.Below(size + 1) <= kCheap) return false;
   const std::size_t kept = random.Below(kCheap);
   const Edit edit{random.Below(kept + 1), size - kept, ""};
-  value = Edited(value, {&edit, 1});
+  test_case = WithEdits(test_case, {&edit, 1});
   return true;
 }
 
-void MutateCase(const SearchSpace& space, Random& random, Case& value) {
+void MutateCase(Format& format, Random& random, Case& test_case) {
   constexpr std::array kChanges = {&Mutation::MoveCutOntoTerminator, &Mutation::SpliceToken,
                                    &Mutation::SlideToEdge, &Mutation::RecutMembers,
                                    &Mutation::Redraw};
-  (Mutation(space, random, value).*random.Pick(kChanges))();
+  (Mutation(format, random, test_case).*random.Pick(kChanges))();
 }
 
 }  // namespace splitcheck::fuzz

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "fuzz/campaign/run_record.h"
-#include "fuzz/mutator.h"
+#include "campaign/run_record.h"
+#include "mutator.h"
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/probe.h"
@@ -37,10 +37,11 @@ class CaseTarget final : public Target {
     Random random(seed);
     const bool by_bytes = random.Percent(50);
     std::string changed = by_bytes ? mutate_bytes(input) : std::string(input);
-    Case value = Decode(changed);
-    if (!by_bytes) MutateCase(space_, random, value);
-    return BalanceLength(space_, random, value) || !by_bytes ? EncodeCase(std::move(value))
-                                                             : changed;
+    Case test_case = Decode(changed);
+    if (!by_bytes) MutateCase(checker().format(), random, test_case);
+    return BalanceLength(checker().format(), random, test_case) || !by_bytes
+               ? EncodeCase(std::move(test_case))
+               : changed;
   }
 
   Subject* subject() override { return subject_.get(); }
@@ -48,19 +49,15 @@ class CaseTarget final : public Target {
  private:
   // The probe waits for the first input, so that the engine can catch a crash in it.
   Checker& checker() {
-    if (!checker_) {
-      space_ = {subject_->capabilities(), Probe(*subject_).dialect};
-      checker_.emplace(*subject_, space_.dialect);
-    }
+    if (!checker_) checker_.emplace(*subject_, Probe(*subject_).dialect);
     return *checker_;
   }
 
   Case Decode(std::string_view input) {
-    return DecodeCase(input, subject_->capabilities(), checker().dialect());
+    return DecodeCase(input, subject_->capabilities(), *checker().format().DialectOf({}));
   }
 
   std::unique_ptr<Subject> subject_;
-  SearchSpace space_;
   std::optional<Checker> checker_;
 };
 

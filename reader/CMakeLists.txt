@@ -27,6 +27,7 @@ splitcheck_add_library(reader
   window.cc)
 # Left to itself, the compiler packs the kernels' scalar stores into vectors, which is slower.
 set_source_files_properties(framing/kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+target_include_directories(splitcheck_reader PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(splitcheck_reader
   PUBLIC tl::expected
   PRIVATE BZip2::BZip2 fmt::fmt hwy::hwy PkgConfig::isal PkgConfig::lz4 PkgConfig::zstd

@@ -83,7 +83,7 @@ bool Store(std::string content, const Shape& shape, const std::string& path) {
     for (std::size_t end = kMemberSize; end < content.size(); end += kMemberSize) {
       layout.member_ends.push_back(end);
     }
-    content = Encode(content, codec, layout);
+    content = *Encode(content, codec, layout);
   }
   const std::string command = std::string(Name(codec)) + " -c > " + path;
   std::FILE* const writer =

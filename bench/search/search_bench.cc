@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "properties/mutants/mutants.h"
+#include "splitcheck/properties/reference_subject.h"
 #include "splitcheck/properties/search.h"
 
 namespace splitcheck {
@@ -23,7 +24,7 @@ T Median(std::vector<T> values) {
   return values[values.size() / 2];
 }
 
-bool TimeMutant(const Specimen& mutant) {
+bool TimeMutant(const TestReader& mutant) {
   std::vector<std::uint64_t> cases;
   std::vector<double> to_find;
   std::vector<double> to_shrink;
@@ -77,8 +78,8 @@ bool Run(std::string_view word) {
   fmt::print("{:28}{:>7}{:>10}{:>10}{:>11}{:>10}{:>9}{:>9}\n", "mutant", "cases", "to find",
              "worst", "to shrink", "worst", "bytes", "trigger");
   bool good = true;
-  for (const Specimen& specimen : Specimens()) {
-    if (specimen.faulty && wanted(specimen.name)) good &= TimeMutant(specimen);
+  for (const TestReader& reader : TestReaders()) {
+    if (reader.faulty && wanted(reader.name)) good &= TimeMutant(reader);
   }
   return (!wanted("exhaustive") || TimeExhaustiveStage()) && good;
 }

@@ -7,9 +7,9 @@
 #include <future>
 #include <limits>
 
-#include "fuzz/campaign/coverage.h"
-#include "fuzz/campaign/target_runner.h"
+#include "coverage.h"
 #include "splitcheck/properties/files.h"
+#include "target_runner.h"
 
 namespace splitcheck::fuzz {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "fuzz/campaign/folders.h"
-#include "fuzz/campaign/libfuzzer.h"
+#include "folders.h"
+#include "libfuzzer.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/process_subject.h"

@@ -1,4 +1,4 @@
-#include "fuzz/campaign/coverage.h"
+#include "coverage.h"
 
 #include <re2/re2.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 #include <sstream>
 
-#include "properties/subjects/child.h"
+#include "splitcheck/properties/child.h"
 #include "splitcheck/properties/files.h"
 
 namespace splitcheck::fuzz {

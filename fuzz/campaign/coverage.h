@@ -4,7 +4,7 @@
 #include <deque>
 #include <stop_token>
 
-#include "fuzz/campaign/target_runner.h"
+#include "target_runner.h"
 
 namespace splitcheck::fuzz {
 

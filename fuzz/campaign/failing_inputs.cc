@@ -1,4 +1,4 @@
-#include "fuzz/campaign/failing_inputs.h"
+#include "failing_inputs.h"
 
 #include <fmt/core.h>
 
@@ -228,7 +228,7 @@ CampaignFinding FailingInputs::FindingOf(const Artifact& artifact) const {
 }
 
 Case FailingInputs::Decode(const std::string& input) const {
-  return DecodeCase(input, adapter_->capabilities(), checker_->dialect());
+  return DecodeCase(input, adapter_->capabilities(), *checker_->format().DialectOf({}));
 }
 
 }  // namespace splitcheck::fuzz

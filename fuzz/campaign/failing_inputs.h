@@ -10,9 +10,9 @@
 #include <span>
 #include <string>
 
-#include "fuzz/campaign/folders.h"
-#include "fuzz/campaign/libfuzzer.h"
-#include "fuzz/campaign/live_summary.h"
+#include "folders.h"
+#include "libfuzzer.h"
+#include "live_summary.h"
 #include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/checker.h"
 

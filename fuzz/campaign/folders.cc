@@ -1,4 +1,4 @@
-#include "fuzz/campaign/folders.h"
+#include "folders.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "fuzz/campaign/fuzzer_log.h"
+#include "fuzzer_log.h"
 
 #include <re2/re2.h>
 

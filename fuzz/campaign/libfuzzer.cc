@@ -1,4 +1,4 @@
-#include "fuzz/campaign/libfuzzer.h"
+#include "libfuzzer.h"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include <fstream>
 #include <map>
 
-#include "fuzz/campaign/folders.h"
-#include "properties/subjects/child.h"
+#include "folders.h"
+#include "splitcheck/properties/child.h"
 #include "splitcheck/properties/files.h"
 
 namespace splitcheck::fuzz {

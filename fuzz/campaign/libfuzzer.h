@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/campaign/fuzzer_log.h"
-#include "fuzz/campaign/run_record.h"
+#include "fuzzer_log.h"
+#include "run_record.h"
 #include "splitcheck/fuzz/campaign.h"
 
 namespace splitcheck::fuzz {

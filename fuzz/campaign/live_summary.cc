@@ -1,4 +1,4 @@
-#include "fuzz/campaign/live_summary.h"
+#include "live_summary.h"
 
 namespace splitcheck::fuzz {
 

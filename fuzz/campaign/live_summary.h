@@ -7,8 +7,8 @@
 #include <stop_token>
 #include <string>
 
-#include "fuzz/campaign/fuzzer_log.h"
-#include "fuzz/campaign/run_record.h"
+#include "fuzzer_log.h"
+#include "run_record.h"
 #include "splitcheck/fuzz/campaign.h"
 
 namespace splitcheck::fuzz {

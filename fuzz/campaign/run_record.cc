@@ -1,4 +1,4 @@
-#include "fuzz/campaign/run_record.h"
+#include "run_record.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,12 +1,13 @@
-#include "fuzz/campaign/summary.h"
+#include "summary.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "properties/case/json.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/case_json.h"
+#include "splitcheck/properties/json.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <kainjow/mustache.hpp>
 
-#include "fuzz/campaign/summary.h"
-#include "properties/report/page.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/page.h"
+#include "summary.h"
 
 namespace splitcheck::fuzz {
 namespace {

@@ -1,4 +1,4 @@
-#include "fuzz/campaign/target_runner.h"
+#include "target_runner.h"
 
 #include <fcntl.h>
 

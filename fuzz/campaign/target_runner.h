@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "fuzz/campaign/failing_inputs.h"
+#include "failing_inputs.h"
 
 namespace splitcheck::fuzz {
 

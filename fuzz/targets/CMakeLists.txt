@@ -23,14 +23,15 @@ else()
   list(APPEND counted "-fprofile-list=${CMAKE_CURRENT_SOURCE_DIR}/reader_only.txt"
               -mllvm -limited-coverage-experimental)
   set_source_files_properties(raw_files.cc "${PROJECT_SOURCE_DIR}/properties/subjects/reference.cc"
-                              TARGET_DIRECTORY splitcheck_properties splitcheck_fuzz_targets
+                              TARGET_DIRECTORY splitcheck_subjects splitcheck_fuzz_targets
                               PROPERTIES COMPILE_OPTIONS "${counted}")
   set(parsers
-    case/bytes_text.cc case/case_file.cc case/case_json.cc case/json.cc case/known_failures.cc
-    case/quantities.cc report/report_json.cc subjects/protocol.cc subjects/reply_parser.cc
-    subjects/shell_words.cc)
+    base/bytes_text.cc base/json.cc base/quantities.cc base/shell_words.cc case_files/case_file.cc
+    case_files/case_json.cc case_files/settings_json.cc findings/known_failures.cc
+    report/report_json.cc subjects/protocol.cc subjects/reply_parser.cc)
   list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/properties/")
-  set_source_files_properties(${parsers} TARGET_DIRECTORY splitcheck_properties
+  set_source_files_properties(${parsers} TARGET_DIRECTORY splitcheck_base splitcheck_case_files
+                              splitcheck_findings splitcheck_report splitcheck_subjects
                               PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 

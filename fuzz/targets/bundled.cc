@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "fuzz/targets/raw.h"
+#include "splitcheck/properties/reference_subject.h"
+#include "splitcheck/properties/text_options.h"
 #include "splitcheck/reader/kernels.h"
 
 namespace splitcheck::fuzz {
@@ -13,9 +15,9 @@ namespace {
 // file's size chooses the kernel.
 class Narrowed final : public Subject {
  public:
-  Narrowed(Drive drive, std::vector<Option> options, std::vector<Codec> codecs)
+  Narrowed(Drive drive, const std::vector<Option>& options, std::vector<Codec> codecs)
       : reference_(MakeReferenceSubject(drive)), capabilities_(reference_->capabilities()) {
-    capabilities_.options = std::move(options);
+    capabilities_.options = options;
     capabilities_.codecs = std::move(codecs);
     capabilities_.huge_files = false;
   }

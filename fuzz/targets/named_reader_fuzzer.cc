@@ -31,7 +31,7 @@ std::unique_ptr<Target> MakeNamedReaderTarget() {
   const std::string_view name = variable != nullptr ? variable : "";
   if (name == "refuses-everything") return MakeCaseTarget(MakeSubject(RefuseEverything));
   if (name == "exits") return MakeCaseTarget(MakeSubject(ExitWithSuccess));
-  const auto* reader = FindSpecimen(name);
+  const auto* reader = FindTestReader(name);
   if (reader == nullptr) {
     std::fputs("SPLITCHECK_FUZZ_READER must name a right or faulty reader\n", stderr);
     std::_Exit(2);

@@ -7,6 +7,8 @@
 #include "fuzz/targets/raw.h"
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/properties/files.h"
+#include "splitcheck/properties/reference_subject.h"
+#include "splitcheck/properties/text_options.h"
 #include "splitcheck/reader/input_files.h"
 #include "splitcheck/reader/plan.h"
 #include "splitcheck/reader/record_reader.h"
@@ -79,9 +81,9 @@ struct Knobs {
 };
 
 // A case's content as it is, or compressed and then damaged.
-std::string StoredBytes(const Case& value, const Knobs& knobs) {
-  if (knobs.mode % 4 == 0) return value.content;
-  std::string stored(StoredFile(value).bytes());
+std::string StoredBytes(const Case& test_case, const Knobs& knobs) {
+  if (knobs.mode % 4 == 0) return test_case.content;
+  std::string stored(StoredFile(test_case).bytes());
   if (stored.empty()) return stored;
   const std::size_t at =
       stored.size() - 1 - (knobs.mode / 4 + 64 * (knobs.read_size % 4)) % stored.size();
@@ -183,12 +185,12 @@ Case DecodeAnyCase(std::string_view input) {
 
 std::optional<std::string> CheckContainer(std::string_view input) {
   const Knobs knobs(input);
-  const Case value = DecodeAnyCase(input);
-  const std::string stored = StoredBytes(value, knobs);
-  ReadOptions options = value.options;
+  const Case test_case = DecodeAnyCase(input);
+  const std::string stored = StoredBytes(test_case, knobs);
+  ReadOptions options = ToReadOptions(test_case.options);
   options.max_record_bytes = knobs.limit % 2 == 0 ? 1 << 20 : knobs.limit / 2;
-  if (knobs.limit == 254) options.quote = options.escape = value.content.c_str()[0];
-  if (knobs.limit == 252) options.delimiter = value.content.substr(0, 4);
+  if (knobs.limit == 254) options.quote = options.escape = test_case.content.c_str()[0];
+  if (knobs.limit == 252) options.delimiter = test_case.content.substr(0, 4);
   if (knobs.limit == 250) options.record_length = knobs.read_size;
 
   const MemorySource source(stored);
@@ -221,12 +223,14 @@ std::optional<std::string> CheckContainer(std::string_view input) {
 
 std::optional<std::string> CheckFiles(std::string_view input) {
   const Knobs knobs(input);
-  const Case value = DecodeAnyCase(input);
+  const Case test_case = DecodeAnyCase(input);
   const fs::path root = ScratchPath("").value();
   fs::create_directory(root);
-  std::optional<std::string> wrong = CheckNames(value.content);
-  if (!wrong) wrong = CheckListing(root, value.content);
-  if (!wrong) wrong = CheckOnDisk(root / "file", StoredBytes(value, knobs), value.options, knobs);
+  std::optional<std::string> wrong = CheckNames(test_case.content);
+  if (!wrong) wrong = CheckListing(root, test_case.content);
+  if (!wrong)
+    wrong = CheckOnDisk(root / "file", StoredBytes(test_case, knobs),
+                        ToReadOptions(test_case.options), knobs);
   fs::remove_all(root);
   return wrong;
 }

@@ -2,9 +2,10 @@
 #include <array>
 
 #include "fuzz/targets/raw.h"
-#include "properties/subjects/protocol.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_file.h"
+#include "splitcheck/properties/formats.h"
+#include "splitcheck/properties/protocol.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/shell_words.h"
@@ -59,11 +60,11 @@ std::optional<std::string> CheckArguments(std::string_view input) {
   }
   if (const auto time = ParseDuration(input); time && !(time->count() > 0))
     return "a duration is not positive";
-  for (const Option option : kOptions) {
-    ReadOptions parsed;
-    ReadOptions again;
-    if (!ParseOption(option, input, parsed)) continue;
-    if (!ParseOption(option, FormatOption(parsed, option), again) || again != parsed) {
+  for (const OptionSpec& option : AllOptions()) {
+    Settings parsed;
+    Settings again;
+    if (!SetOption(option, input, parsed) || parsed.empty()) continue;
+    if (!SetOption(option, parsed.begin()->ToString(), again) || again != parsed) {
       return "an option does not come back";
     }
   }

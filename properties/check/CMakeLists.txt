@@ -1,4 +1,6 @@
-target_sources(splitcheck_properties PRIVATE
-  checker.cc classify.cc compare.cc failure.cc judge.cc probe.cc splitting.cc trial.cc)
+splitcheck_add_module(check
+  HEADERS checker.h compare.h
+  SOURCES checker.cc classify.cc compare.cc judge.cc trial.cc
+  USES drives)
 
 splitcheck_add_test(check_test LABEL search SOURCES check_test.cc LIBRARIES splitcheck_mutants)

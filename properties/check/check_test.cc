@@ -1,10 +1,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "properties/check/classify.h"
+#include "classify.h"
 #include "properties/check/test_subjects.h"
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
 namespace {
@@ -13,12 +14,12 @@ using Records = std::vector<std::string>;
 using Status = Verdict::Status;
 using enum FailureKind;
 
-Verdict CheckOn(TamperedSubject subject, const Case& value) {
-  return Checker(subject, Probe(subject).dialect).Check(value);
+Verdict CheckOn(TamperedSubject subject, const Case& test_case) {
+  return Checker(subject, Probe(subject).dialect).Check(test_case);
 }
 
-Verdict CheckOn(const char* specimen, const Case& value) {
-  return CheckOn(TamperedSubject(specimen), value);
+Verdict CheckOn(const char* reader, const Case& test_case) {
+  return CheckOn(TamperedSubject(reader), test_case);
 }
 
 TEST(Classify, NamesTheFirstKindThatFits) {
@@ -56,8 +57,8 @@ TEST(Checker, AcceptsEitherOwnerOfARecordOnACut) {
 
 TEST(Checker, NamesTheOracleAndARealPartition) {
   struct Example {
-    const char* specimen;
-    Case value;
+    const char* reader;
+    Case test_case;
     FailureKind kind;
     Oracle oracle;
     Splitting splitting;
@@ -73,14 +74,14 @@ TEST(Checker, NamesTheOracleAndARealPartition) {
       {"remainder-dropped", {"a\nb"}, kLost, Oracle::kUnsplit, SplitCount{2}},
       {"narrow-offset", past_4_gib, kAltered, Oracle::kHole, Cuts{{8}}}};
   for (const Example& example : examples) {
-    SCOPED_TRACE(example.specimen);
-    const Verdict verdict = CheckOn(example.specimen, example.value);
+    SCOPED_TRACE(example.reader);
+    const Verdict verdict = CheckOn(example.reader, example.test_case);
     ASSERT_EQ(verdict.failures.size(), 1);
     const Failure& failure = verdict.failures[0];
     EXPECT_EQ(Name(failure.kind), Name(example.kind));
     EXPECT_EQ(Name(failure.oracle), Name(example.oracle));
     EXPECT_TRUE(failure.failing.splitting == example.splitting);
-    EXPECT_EQ(CheckOn(example.specimen, failure.failing).status, Status::kFail);
+    EXPECT_EQ(CheckOn(example.reader, failure.failing).status, Status::kFail);
   }
 }
 
@@ -100,9 +101,9 @@ TEST(Checker, ChecksOffsets) {
       if (request.file->bytes() == "a\nb") reply.offsets = {0, second};
     });
   };
-  const Case value = {.content = "a\nb", .splitting = Cuts{{1}}};
-  EXPECT_EQ(CheckOn(offsets_of(2), value).status, Status::kPass);
-  EXPECT_EQ(CheckOn(offsets_of(1), value).failures.at(0).oracle, Oracle::kOffsets);
+  const Case test_case = {.content = "a\nb", .splitting = Cuts{{1}}};
+  EXPECT_EQ(CheckOn(offsets_of(2), test_case).status, Status::kPass);
+  EXPECT_EQ(CheckOn(offsets_of(1), test_case).failures.at(0).oracle, Oracle::kOffsets);
 }
 
 // The n²/2 ranges must give the verdict that all 2^(n-1) partitions would.
@@ -120,7 +121,7 @@ TEST(Checker, EveryRangeStandsForEveryPartition) {
             records.resize(adds ? records.size() + 1 : records.size() - !records.empty());
           });
         });
-        Checker checker(subject, {});
+        Checker checker(subject, Dialect{});
         bool some_partition_fails = false;
         for (std::uint64_t bits = 0; bits < 1U << (kSize - 1); ++bits) {
           Cuts cuts;
@@ -149,15 +150,16 @@ TEST(Checker, CountsRefusalsAndSkipsWhatIsNotDeclaredOrValid) {
   EXPECT_EQ(refused.message, "one split only");
   EXPECT_FALSE(refused.split);
   EXPECT_EQ(CheckOn("right-utf8", {"\xFF"}).status, Status::kSkipped);
-  EXPECT_EQ(CheckOn("right-utf8", {"a", {.skip_header = 1}}).status, Status::kSkipped);
+  EXPECT_EQ(CheckOn("right-utf8", {"a", ToSettings({.skip_header = 1})}).status, Status::kSkipped);
 }
 
 TEST(Checker, GivesTheSameVerdictsInABatch) {
   TamperedSubject subject("boundary-twice");
   subject.can().batch = 8;
-  const std::vector<Case> cases = {{"a"}, {"a\nb"}, {"a", {.skip_header = 1}}, {"\n\n"}};
+  const std::vector<Case> cases = {
+      {"a"}, {"a\nb"}, {"a", ToSettings({.skip_header = 1})}, {"\n\n"}};
   std::vector<Status> statuses;
-  for (const Verdict& verdict : Checker(subject, {}).CheckAll(cases)) {
+  for (const Verdict& verdict : Checker(subject, Dialect{}).CheckAll(cases)) {
     statuses.push_back(verdict.status);
   }
   EXPECT_THAT(statuses,
@@ -166,7 +168,7 @@ TEST(Checker, GivesTheSameVerdictsInABatch) {
 
 TEST(Failure, IsDistinctByGistAndOptionsAndNotByParticulars) {
   const auto signature = [](const char* message, const ReadOptions& options = {}) {
-    return Signature({.failing = {"a", options}, .kind = kError, .message = message});
+    return Signature({.failing = {"a", ToSettings(options)}, .kind = kError, .message = message});
   };
   EXPECT_EQ(signature("bad offset 12 in /x/1.txt"), signature("bad offset 7 in /x/2.txt"));
   EXPECT_EQ(signature("short record fffe"), signature("short record efbbbf"));
@@ -175,8 +177,13 @@ TEST(Failure, IsDistinctByGistAndOptionsAndNotByParticulars) {
   EXPECT_NE(signature("no", {.skip_header = 1}), signature("no"));
 }
 
+Dialect WithoutReadings(Dialect dialect) {
+  dialect.settled = {};
+  return dialect;
+}
+
 struct Probed {
-  const char* specimen;
+  const char* reader;
   Dialect dialect;
   Owner owner;
 };
@@ -193,11 +200,11 @@ TEST(Probe, LearnsEachLegitimateDialect) {
       {"right-utf8", {.bytes = Bytes::kUtf8}, Owner::kEarlier},
       {"right-hidden", {}, Owner::kUnknown}};
   for (const Probed& example : examples) {
-    TamperedSubject subject(example.specimen);
+    TamperedSubject subject(example.reader);
     subject.can().dialect = {};
     const ProbeResult probed = Probe(subject);
-    EXPECT_TRUE(probed.dialect == example.dialect) << example.specimen;
-    EXPECT_EQ(probed.owner, example.owner) << example.specimen;
+    EXPECT_TRUE(WithoutReadings(probed.dialect) == example.dialect) << example.reader;
+    EXPECT_EQ(probed.owner, example.owner) << example.reader;
   }
 }
 
@@ -210,7 +217,7 @@ TEST(Probe, LeavesAFaultToBeReported) {
   for (const auto& [name, content] : examples) {
     TamperedSubject subject(name);
     subject.can().dialect = {};
-    EXPECT_TRUE(Probe(subject).dialect == Dialect{}) << name;
+    EXPECT_TRUE(WithoutReadings(Probe(subject).dialect) == Dialect{}) << name;
     EXPECT_EQ(CheckOn(std::move(subject), {content}).status, Status::kFail) << name;
   }
 }
@@ -222,7 +229,7 @@ TEST(Probe, CopesWithRefusalsOfShortFilesAndOfUnsplitReads) {
       if (by_length ? request.file->size() < 50 : !IsSplit(request))
         reply.End(Outcome::kRefused, "");
     });
-    EXPECT_TRUE(Probe(subject).dialect == dialect) << by_length;
+    EXPECT_TRUE(WithoutReadings(Probe(subject).dialect) == dialect) << by_length;
   }
 }
 

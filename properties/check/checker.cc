@@ -3,51 +3,55 @@
 #include <algorithm>
 #include <deque>
 
-#include "properties/check/judge.h"
-#include "properties/check/splitting.h"
-#include "properties/check/trial.h"
+#include "judge.h"
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/splitting.h"
+#include "trial.h"
 
 namespace splitcheck {
 namespace {
 
-std::optional<Option> FirstUndeclared(const Capabilities& capabilities,
-                                      const ReadOptions& options) {
-  for (const Option option : kOptions) {
-    if (!IsSet(options, option)) continue;
-    const bool declared = option == Option::kCodec
-                              ? std::ranges::count(capabilities.codecs, options.codec) != 0
-                              : std::ranges::count(capabilities.options, option) != 0;
-    if (!declared) return option;
+const Setting* FirstUndeclared(const Capabilities& capabilities, const Settings& options) {
+  for (const Setting& option : options) {
+    const bool declared =
+        option.name == kCodecOption.name
+            ? std::ranges::count(capabilities.codecs, CodecOf(options)) != 0
+            : std::ranges::count(capabilities.options, option.name, &OptionName::name) != 0;
+    if (!declared) return &option;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 Verdict Skipped(const char* why) { return {.status = Verdict::Status::kSkipped, .message = why}; }
 
 constexpr const char* kUnsupported = "it needs an option or capability that is not declared";
-constexpr const char* kInvalid = "it is not valid input in this dialect";
+constexpr const char* kInvalid = "it is not valid input for this reader";
 
 }  // namespace
 
-bool Supports(const Capabilities& capabilities, const Case& value) {
-  if (value.hole && !(capabilities.huge_files && capabilities.drive == Drive::kRanges &&
-                      value.options.codec == Codec::kNone)) {
+bool Supports(const Capabilities& capabilities, const Case& test_case) {
+  if (test_case.hole && !(capabilities.huge_files && capabilities.drive == Drive::kRanges &&
+                          test_case.codec() == Codec::kNone)) {
     return false;
   }
-  if (value.handoff &&
-      !(value.handoff->kind == Handoff::Kind::kResume ? capabilities.resume
-                                                      : capabilities.dynamic_split)) {
+  if (test_case.handoff &&
+      !(test_case.handoff->kind == Handoff::Kind::kResume ? capabilities.resume
+                                                          : capabilities.dynamic_split)) {
     return false;
   }
-  return value.options == ReadOptions{} ||
-         (!FirstUndeclared(capabilities, value.options) && Validate(value.options));
+  const auto is_declared = [&](const Setting& setting) {
+    return std::ranges::count(capabilities.settings, setting.name, &OwnSetting::name) != 0;
+  };
+  return (test_case.file_ends.empty() || capabilities.several_files) &&
+         FirstUndeclared(capabilities, test_case.options) == nullptr &&
+         std::ranges::all_of(test_case.settings, is_declared);
 }
 
-Result<void> CheckDeclared(const Capabilities& capabilities, const ReadOptions& options) {
-  const std::optional<Option> option = FirstUndeclared(capabilities, options);
-  if (!option) return {};
-  return BadArgument("the reader does not declare " + std::string(Name(*option)) + '=' +
-                     FormatOption(options, *option));
+Result<void> CheckDeclared(const Capabilities& capabilities, const Settings& options) {
+  const Setting* option = FirstUndeclared(capabilities, options);
+  if (option == nullptr) return {};
+  return BadArgument("the reader does not declare " + option->name + '=' +
+                     Escape(option->ToString()));
 }
 
 struct Checker::Scratch {
@@ -55,8 +59,8 @@ struct Checker::Scratch {
   std::deque<Trial> batch;
 };
 
-Checker::Checker(Subject& subject, const Dialect& dialect)
-    : subject_(subject), dialect_(dialect), scratch_(std::make_unique<Scratch>()) {}
+Checker::Checker(Subject& subject, std::unique_ptr<Format> format)
+    : subject_(subject), format_(std::move(format)), scratch_(std::make_unique<Scratch>()) {}
 
 Checker::~Checker() = default;
 
@@ -65,31 +69,31 @@ void Checker::SetImpatient(bool impatient) {
   subject_.SetImpatient(impatient);
 }
 
-Verdict Checker::Check(const Case& value) {
-  if (!Supports(subject_.capabilities(), value)) return Skipped(kUnsupported);
+Verdict Checker::Check(const Case& test_case) {
+  if (!Supports(subject_.capabilities(), test_case)) return Skipped(kUnsupported);
   Trial& trial = scratch_->single;
-  const bool valid = trial.Prepare(value, subject_.capabilities(), dialect_);
-  Verdict verdict = valid ? Judge(trial, subject_, dialect_) : Skipped(kInvalid);
+  const bool valid = trial.Prepare(test_case, subject_.capabilities(), *format_);
+  Verdict verdict = valid ? Judge(trial, subject_, *format_) : Skipped(kInvalid);
   trial.Finish();
-  PinDown(verdict);
+  FindPartition(verdict);
   return verdict;
 }
 
-std::vector<Verdict> Checker::CheckAll(std::span<const Case> values) {
+std::vector<Verdict> Checker::CheckAll(std::span<const Case> cases) {
   const Capabilities& capabilities = subject_.capabilities();
-  std::vector<Verdict> verdicts(values.size());
+  std::vector<Verdict> verdicts(cases.size());
   if (capabilities.batch <= 1) {
-    std::ranges::transform(values, verdicts.begin(), [&](const Case& one) { return Check(one); });
+    std::ranges::transform(cases, verdicts.begin(), [&](const Case& one) { return Check(one); });
     return verdicts;
   }
 
   std::deque<Trial>& trials = scratch_->batch;
-  while (trials.size() < values.size()) trials.emplace_back();
+  while (trials.size() < cases.size()) trials.emplace_back();
   std::vector<Request> requests;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!Supports(capabilities, values[i])) {
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!Supports(capabilities, cases[i])) {
       verdicts[i] = Skipped(kUnsupported);
-    } else if (!trials[i].Prepare(values[i], capabilities, dialect_)) {
+    } else if (!trials[i].Prepare(cases[i], capabilities, *format_)) {
       verdicts[i] = Skipped(kInvalid);
     } else {
       requests.insert(requests.end(), trials[i].requests().begin(), trials[i].requests().end());
@@ -99,13 +103,13 @@ std::vector<Verdict> Checker::CheckAll(std::span<const Case> values) {
   subject_.ReadAll(requests, replies);
 
   std::span<Reply> rest = replies;
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  for (std::size_t i = 0; i < cases.size(); ++i) {
     if (verdicts[i].status != Verdict::Status::kSkipped) {
       const std::size_t count = trials[i].requests().size();
       trials[i].Deliver(rest.first(count));
       rest = rest.subspan(count);
-      verdicts[i] = Judge(trials[i], subject_, dialect_);
-      PinDown(verdicts[i]);
+      verdicts[i] = Judge(trials[i], subject_, *format_);
+      FindPartition(verdicts[i]);
     }
     trials[i].Finish();
   }
@@ -113,7 +117,7 @@ std::vector<Verdict> Checker::CheckAll(std::span<const Case> values) {
 }
 
 // A crash, hang or error in a request for all ranges does not tell which range it was.
-void Checker::PinDown(Verdict& verdict) {
+void Checker::FindPartition(Verdict& verdict) {
   if (verdict.failures.empty() || !IsEvery(verdict.failures.back().failing.splitting)) return;
   Failure& failure = verdict.failures.back();
   const std::uint64_t size = StoredFile(failure.failing).size();

@@ -1,4 +1,4 @@
-#include "properties/check/classify.h"
+#include "classify.h"
 
 #include <algorithm>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "properties/check/compare.h"
+#include "splitcheck/properties/compare.h"
 
 #include <algorithm>
 #include <string_view>

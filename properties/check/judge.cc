@@ -1,18 +1,20 @@
-#include "properties/check/judge.h"
+#include "judge.h"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <utility>
 
-#include "properties/check/classify.h"
-#include "properties/check/compare.h"
-#include "properties/check/splitting.h"
+#include "classify.h"
+#include "splitcheck/properties/compare.h"
+#include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/splitting.h"
 
 namespace splitcheck {
 namespace {
 
 using Status = Verdict::Status;
+using Known = Trial::Known;
 
 // Some of a reply's splits, by index, that together cover the file.
 using Partition = std::vector<std::size_t>;
@@ -29,27 +31,27 @@ void PrefixOffsets(std::vector<std::string>& records, std::span<const std::uint6
   }
 }
 
-class Hearing {
+class Judgement {
  public:
-  Hearing(Trial& trial, Subject& subject, const Dialect& dialect)
+  Judgement(Trial& trial, Subject& subject, const Format& format)
       : trial_(trial),
         subject_(subject),
-        dialect_(dialect),
-        value_(trial.value()),
+        format_(format),
+        case_(trial.test_case()),
+        driver_(DriverOf(subject.capabilities().drive)),
         ordered_(subject.capabilities().ordered) {}
 
   Verdict Run() && {
     const Reply& baseline = trial_.ReplyTo(0, subject_);
-    const bool refused = baseline.outcome == Outcome::kRefused;
-    bool go_on = value_.hole ? HearHoleBaseline(baseline) : HearUnsplit(baseline);
+    bool go_on = case_.hole ? JudgeHoleBaseline(baseline) : JudgeUnsplit(baseline);
     for (std::size_t i = 1; go_on && i < trial_.requests().size(); ++i) {
-      go_on = HearSplit(i, refused ? nullptr : &baseline);
+      go_on = JudgeSplit(i, baseline.outcome == Outcome::kOk ? &baseline : nullptr);
     }
-    if (!verdict_.failures.empty() && verdict_.status == Status::kPass) {
+    verdict_.slow_answers = trial_.SlowAnswers();
+    if (verdict_.status != Status::kPass) return std::move(verdict_);
+    if (!verdict_.failures.empty()) {
       verdict_.status = Status::kFail;
-      if (!IsValidInEveryReading()) return {.status = Status::kSkipped};
-    }
-    if (verdict_.status == Status::kPass && refusals_ > 0 && !split_answered_) {
+    } else if (refused_ && !split_judged_) {
       verdict_.status = Status::kRefused;
     }
     return std::move(verdict_);
@@ -58,57 +60,70 @@ class Hearing {
  private:
   // Each of these returns whether to go on to the next request.
 
-  bool HearHoleBaseline(const Reply& reply) {
-    if (reply.outcome == Outcome::kOk) return true;
-    // What goes wrong without the hole is for other cases to report.
-    HearTrouble(0, reply, Oracle::kHole);
-    verdict_.failures.clear();
-    return false;
+  bool JudgeHoleBaseline(const Reply& reply) {
+    return reply.outcome == Outcome::kOk || (JudgeOutcome(0, reply, Oracle::kHole), false);
   }
 
-  bool HearUnsplit(const Reply& reply) {
-    if (reply.outcome != Outcome::kOk) return HearTrouble(0, reply, Oracle::kModel);
-    verdict_.split_reads += reply.split_ends.size();
-    const ModelOutput* model = MatchingReading(reply.records);
-    if (model == nullptr) {
-      ReportRecords(0, reply, AllSplits(reply), Oracle::kModel, trial_.model().records);
-    } else if (ordered_ && !reply.offsets.empty() && reply.offsets != model->offsets) {
-      ReportOffsets(0, reply, AllSplits(reply), model->offsets);
+  bool JudgeUnsplit(const Reply& reply) {
+    if (reply.outcome == Outcome::kError && MayBeInvalid()) {
+      verdict_ = {.status = Status::kSkipped, .message = "the reader takes it for invalid input"};
+      return false;
     }
-    return true;
+    if (reply.outcome != Outcome::kOk) return JudgeOutcome(0, reply, Oracle::kModel);
+    verdict_.split_reads += reply.split_ends.size();
+    const std::array parts = {AllOf(reply.records)};
+    if (trial_.known() == Known::kCount && !HasExpectedCount(reply.records.size())) {
+      ReportCount(reply);
+    } else if (trial_.known() == Known::kRecords) {
+      const ModelOutput* model = MatchingReading(parts);
+      if (model == nullptr && !MayBeInvalid()) {
+        ReportRecords(0, reply, AllSplits(reply), Oracle::kModel, trial_.expected().records);
+      } else if (model != nullptr && ordered_ && !reply.offsets.empty() &&
+                 !model->offsets.empty() && reply.offsets != model->offsets) {
+        ReportOffsets(0, reply, AllSplits(reply), model->offsets);
+      }
+    }
+    unsplit_is_wrong_ = !verdict_.failures.empty();
+    return unsplit_is_wrong_ || JudgeCounted(0, reply);
   }
 
-  // With no `baseline`, the model stands in for it.
-  bool HearSplit(std::size_t index, const Reply* baseline) {
+  // With no `baseline`, the expected records stand in for it.
+  bool JudgeSplit(std::size_t index, const Reply* baseline) {
     const Reply& reply = trial_.ReplyTo(index, subject_);
     if (trial_.overlapping() && reply.splits_hidden) {
       trial_.AskForPartitions();
-      return HearSplit(index, baseline);
+      return JudgeSplit(index, baseline);
     }
-    const Oracle oracle = value_.hole ? Oracle::kHole : Oracle::kUnsplit;
-    if (reply.outcome != Outcome::kOk) return HearTrouble(index, reply, oracle);
-    Count(trial_.requests()[index], reply);
+    const Oracle oracle = case_.hole ? Oracle::kHole : Oracle::kUnsplit;
+    const bool comparable =
+        baseline != nullptr || (trial_.known() == Known::kRecords && !MayBeInvalid());
+    if (!comparable && reply.outcome == Outcome::kError && MayBeInvalid()) return true;
+    if (reply.outcome != Outcome::kOk) return JudgeOutcome(index, reply, oracle);
+    if (!comparable) return true;
+    Tally(trial_.requests()[index], reply);
 
-    const RecordList& whole = baseline != nullptr ? baseline->records : trial_.model().records;
+    const RecordList& whole = baseline != nullptr ? baseline->records : trial_.expected().records;
     std::span<const std::uint64_t> offsets;
-    if (baseline != nullptr && ordered_ && !value_.hole && !reply.offsets.empty()) {
+    if (baseline != nullptr && ordered_ && !case_.hole && !reply.offsets.empty()) {
       offsets = baseline->offsets;
     }
     if (trial_.overlapping()
             ? EveryRangeIsInPlace(reply, whole, offsets)
             : SameRecords(reply.records, whole, ordered_) &&
                   (offsets.empty() || std::ranges::equal(reply.offsets, offsets))) {
-      return true;
+      return JudgeCounted(index, reply);
     }
     const auto is_wrong = [&](const Partition& partition) {
       return ReportIfWrong(index, reply, partition, oracle, whole, offsets);
     };
-    return !(trial_.overlapping() ? AnyPartition(is_wrong) : is_wrong(AllSplits(reply)));
+    return !(trial_.overlapping() ? AnyPartition(is_wrong) : is_wrong(AllSplits(reply))) &&
+           JudgeCounted(index, reply);
   }
 
-  bool HearTrouble(std::size_t index, const Reply& reply, Oracle oracle) {
+  // For a reply without records.
+  bool JudgeOutcome(std::size_t index, const Reply& reply, Oracle oracle) {
     if (reply.outcome == Outcome::kRefused) {
-      ++refusals_;
+      refused_ = true;
       verdict_.message = reply.message;
       return true;
     }
@@ -117,27 +132,51 @@ class Hearing {
       verdict_.message = reply.message;
       return false;
     }
-    const std::span<const Range> ranges = trial_.requests()[index].ranges;
-    Failure& failure = AddFailure(index, oracle, trial_.model().records);
-    if (oracle == Oracle::kHole) failure.expected.clear();
+    const Request& request = trial_.requests()[index];
+    Failure& failure = AddFailure(index, oracle, request);
+    if (trial_.known() == Known::kRecords && oracle != Oracle::kHole) {
+      failure.expected = trial_.expected().records.Copy();
+    }
     failure.message = reply.message;
+    failure.needs_earlier_requests = reply.needs_earlier_requests;
     failure.kind = reply.outcome == Outcome::kCrash  ? FailureKind::kCrash
                    : reply.outcome == Outcome::kHang ? FailureKind::kHang
                                                      : FailureKind::kError;
-    for (const Range range : ranges) failure.actual.push_back({range, {}});
-    if (index == 0 || !trial_.overlapping()) SetCuts(index, ranges, failure);
+    for (const Range range : request.ranges) failure.actual.push_back({range, {}});
+    if (index != 0 && trial_.overlapping()) failure.failing.splitting = case_.splitting;
     return false;
   }
 
-  void Count(const Request& request, const Reply& reply) {
-    split_answered_ = true;
+  bool JudgeCounted(std::size_t index, const Reply& reply) {
+    if (!reply.counted || *reply.counted == reply.records.size()) return true;
+    Failure& failure = AddFailure(index, Oracle::kCounted, trial_.requests()[index]);
+    failure.kind =
+        *reply.counted < reply.records.size() ? FailureKind::kLost : FailureKind::kDuplicated;
+    failure.message = "it counts " + Counted(*reply.counted, "record") + ", and gives " +
+                      std::to_string(reply.records.size());
+    if (index != 0 && trial_.overlapping()) failure.failing.splitting = case_.splitting;
+    return false;
+  }
+
+  void Tally(const Request& request, const Reply& reply) {
+    split_judged_ = true;
+    const bool divided = driver_.PartsIn(request) > 1;
+    if (driver_.traits.one_pass) {
+      ++verdict_.split_reads;
+      verdict_.split |= divided;
+      return;
+    }
     verdict_.split_reads += std::max(request.ranges.size(), reply.split_ends.size());
-    const bool by_size = subject_.capabilities().drive == Drive::kSize;
-    const bool asked_for_several =
-        request.amount ? (by_size ? *request.amount < trial_.stored_size() : *request.amount > 1)
-                       : request.ranges.size() > 1;
-    if (reply.splits_hidden) verdict_.unverified |= asked_for_several;
-    verdict_.split |= reply.splits_hidden ? asked_for_several : reply.split_ends.size() > 1;
+    verdict_.unverified |= reply.splits_hidden && divided;
+    if (reply.splits_hidden || driver_.traits.takes_cuts) {
+      verdict_.split |= divided;
+      return;
+    }
+    // A planner that gives every record to one split has not been seen to split.
+    std::size_t with_records = 0;
+    for (const std::size_t split : AllSplits(reply))
+      with_records += SplitOf(reply, split).size() != 0;
+    verdict_.split |= with_records > 1;
   }
 
   // All partitions are right if each range [a, b) has records k(a) to k(b) of the whole, where
@@ -145,7 +184,7 @@ class Hearing {
   bool EveryRangeIsInPlace(const Reply& reply, const RecordList& whole,
                            std::span<const std::uint64_t> offsets) const {
     const auto k = [&](std::uint64_t x) { return x == 0 ? 0 : SplitOf(reply, x - 1).size(); };
-    if (k(trial_.stored_size()) != whole.size()) return false;
+    if (k(trial_.file().size()) != whole.size()) return false;
     const std::span<const Range> ranges = trial_.requests()[1].ranges;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
       const Slice got = SplitOf(reply, i);
@@ -162,14 +201,14 @@ class Hearing {
 
   template <typename Predicate>
   bool AnyPartition(const Predicate& holds) const {
-    const std::uint64_t size = trial_.stored_size();
-    return AnyCuts(value_.splitting, size, [&](std::span<const std::uint64_t> cuts) {
+    const std::uint64_t size = trial_.file().size();
+    return AnyCuts(case_.splitting, size, [&](std::span<const std::uint64_t> cuts) {
       Partition partition;
       std::uint64_t start = 0;
       for (const std::uint64_t cut : cuts) {
-        partition.push_back(trial_.IndexOfRange(std::exchange(start, cut), cut));
+        partition.push_back(IndexOfRange(case_.splitting, size, std::exchange(start, cut), cut));
       }
-      partition.push_back(trial_.IndexOfRange(start, size));
+      partition.push_back(IndexOfRange(case_.splitting, size, start, size));
       return holds(partition);
     });
   }
@@ -180,13 +219,14 @@ class Hearing {
     std::vector<Slice> parts;
     for (const std::size_t split : partition) parts.push_back(SplitOf(reply, split));
     if (!AddUpTo(parts, whole, ordered_)) {
-      // Splits that are right are not blamed for differing from a baseline that is wrong or absent.
-      const bool baseline_is_doubtful = !verdict_.failures.empty() || refusals_ > 0;
-      if (baseline_is_doubtful && MatchingReading(parts) != nullptr) return false;
-      ReportRecords(index, reply, partition, oracle, whole);
+      // An unsplit read that is wrong or absent is no standard for the splits.
+      const bool by_model = (unsplit_is_wrong_ || refused_) && trial_.known() == Known::kRecords;
+      if (by_model && MatchingReading(parts) != nullptr) return false;
+      ReportRecords(index, reply, partition, oracle,
+                    by_model && unsplit_is_wrong_ ? trial_.expected().records : whole);
       return true;
     }
-    if (offsets.empty() || !verdict_.failures.empty()) return false;
+    if (offsets.empty() || unsplit_is_wrong_) return false;
     std::vector<std::uint64_t> got;
     for (const Slice& part : parts) {
       for (std::size_t i = part.first; i < part.last; ++i) got.push_back(reply.offsets[i]);
@@ -196,16 +236,15 @@ class Hearing {
     return true;
   }
 
-  const ModelOutput* MatchingReading(const RecordList& records) {
-    return MatchingReading(std::array{AllOf(records)});
+  bool HasExpectedCount(std::size_t count) const {
+    return count == std::get<RecordSpans>(case_.held_to).spans.size();
   }
 
   const ModelOutput* MatchingReading(std::span<const Slice> parts) {
-    if (AddUpTo(parts, trial_.model().records, ordered_)) return &trial_.model();
+    if (AddUpTo(parts, trial_.expected().records, ordered_)) return &trial_.expected();
     if (!other_reading_) other_reading_.emplace();
-    for (const Reading reading : Readings(value_.options, dialect_)) {
-      if (reading != 0 &&
-          RunModel(value_.content, value_.options, dialect_, reading, *other_reading_) &&
+    for (const Reading reading : format_.ReadingsOf(case_)) {
+      if (reading != 0 && format_.Model(case_, reading, *other_reading_) &&
           AddUpTo(parts, other_reading_->records, ordered_)) {
         return &*other_reading_;
       }
@@ -213,57 +252,63 @@ class Hearing {
     return nullptr;
   }
 
-  bool IsValidInEveryReading() const {
-    return std::ranges::all_of(Readings(value_.options, dialect_), [&](Reading reading) {
-      return reading == 0 || VisitModel(value_.content, value_.options, dialect_, reading,
-                                        [](std::string_view, std::uint64_t) {});
-    });
+  // Whether a right reader may take the file for malformed. That excuses an error or other records
+  // in the unsplit read, and nothing else.
+  bool MayBeInvalid() const {
+    if (trial_.known() == Known::kNothing) return true;
+    ModelOutput unused;
+    return format_.DialectOf(case_) &&
+           std::ranges::any_of(format_.ReadingsOf(case_), [&](Reading reading) {
+             return !format_.Model(case_, reading, unused);
+           });
   }
 
-  Failure& AddFailure(std::size_t index, Oracle oracle, const RecordList& expected) {
+  // The failing case stands alone: it has the splitting of `request`, and what it was held to.
+  Failure& AddFailure(std::size_t index, Oracle oracle, const Request& request) {
     Failure& failure = verdict_.failures.emplace_back();
-    failure.failing = value_;
     failure.oracle = oracle;
-    failure.expected = expected.Copy(0, expected.size());
-    if (index == 0) failure.failing.handoff.reset();
-    if (index == 0 || trial_.overlapping()) failure.failing.overshoot = 0;
+    Case& failing = failure.failing = case_;
+    if (const std::optional<Dialect> dialect = format_.DialectOf(case_)) failing.held_to = *dialect;
+    if (!case_.hole) failing.splitting = driver_.SplittingOf(request);
+    failing.handoff = request.handoff;
+    failing.settings = *request.settings;
+    if (index == 0 || trial_.overlapping()) failing.overshoot = 0;
     return failure;
-  }
-
-  // Makes the failure's splitting the one that gives `ranges`, or that was asked for.
-  void SetCuts(std::size_t index, std::span<const Range> ranges, Failure& failure) const {
-    Splitting& splitting = failure.failing.splitting;
-    if (const std::optional<std::uint64_t> amount = trial_.requests()[index].amount) {
-      const bool by_size = subject_.capabilities().drive == Drive::kSize;
-      splitting = by_size ? Splitting(SplitSize{*amount}) : Splitting(SplitCount{*amount});
-      return;
-    }
-    Cuts cuts;
-    for (const Range range : ranges) {
-      if (range.start != 0)
-        cuts.at.push_back(range.start - (value_.hole ? value_.hole->length : 0));
-    }
-    splitting = std::move(cuts);
   }
 
   Failure& ReportRecords(std::size_t index, const Reply& reply, const Partition& partition,
                          Oracle oracle, const RecordList& expected) {
-    const std::span<const Range> asked = trial_.requests()[index].ranges;
-    Failure& failure = AddFailure(index, oracle, expected);
-    failure.splits_hidden = reply.splits_hidden;
-    std::vector<Range> shown;
+    Request request = trial_.requests()[index];
+    const bool has_ranges = !request.ranges.empty() && !reply.splits_hidden;
+    std::vector<Range> ranges;
+    std::vector<SplitRecords> actual;
     for (const std::size_t split : partition) {
       const Slice part = SplitOf(reply, split);
-      failure.actual.push_back({std::nullopt, reply.records.Copy(part.first, part.last)});
-      if (!asked.empty() && !reply.splits_hidden) {
-        failure.actual.back().range = shown.emplace_back(asked[split]);
-      }
+      actual.push_back({std::nullopt, reply.records.Copy(part.first, part.last)});
+      if (has_ranges) actual.back().range = ranges.emplace_back(request.ranges[split]);
     }
-    SetCuts(index, reply.splits_hidden ? asked : shown, failure);
+    if (has_ranges) request.ranges = ranges;
+    Failure& failure = AddFailure(index, oracle, request);
+    failure.expected = expected.Copy();
+    failure.actual = std::move(actual);
+    failure.splits_hidden = reply.splits_hidden;
     if (oracle != Oracle::kOffsets) {
       failure.kind = Classify(failure.expected, failure.actual, ordered_);
     }
     return failure;
+  }
+
+  void ReportCount(const Reply& reply) {
+    RecordList meant;
+    for (const Range span : std::get<RecordSpans>(case_.held_to).spans) {
+      meant.Add(std::string_view(case_.content).substr(span.start, span.length));
+    }
+    Failure& failure = ReportRecords(0, reply, AllSplits(reply), Oracle::kModel, meant);
+    failure.kind =
+        reply.records.size() < meant.size() ? FailureKind::kLost : FailureKind::kDuplicated;
+    failure.message = "the grammar means " + Counted(meant.size(), "record") +
+                      ", and the reader gives " + std::to_string(reply.records.size()) +
+                      "; a reader that is meant to differ says \"filters\": true";
   }
 
   void ReportOffsets(std::size_t index, const Reply& reply, const Partition& partition,
@@ -279,19 +324,24 @@ class Hearing {
 
   Trial& trial_;
   Subject& subject_;
-  const Dialect& dialect_;
-  const Case& value_;
+  const Format& format_;
+  const Case& case_;
+  const Driver& driver_;
   const bool ordered_;
   std::optional<ModelOutput> other_reading_;
-  std::size_t refusals_ = 0;
-  bool split_answered_ = false;
+  bool refused_ = false;
+  bool unsplit_is_wrong_ = false;
+  bool split_judged_ = false;
   Verdict verdict_;
 };
 
 }  // namespace
 
-Verdict Judge(Trial& trial, Subject& subject, const Dialect& dialect) {
-  return Hearing(trial, subject, dialect).Run();
+Verdict Judge(Trial& trial, Subject& subject, const Format& format) {
+  if (const std::optional<Error>& error = trial.file().error()) {
+    return {.status = Status::kBroken, .message = error->message};
+  }
+  return Judgement(trial, subject, format).Run();
 }
 
 }  // namespace splitcheck

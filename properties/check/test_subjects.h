@@ -1,4 +1,4 @@
-// For tests: specimens by name, with their replies changed after the fact.
+// For tests: test readers by name, with their replies changed after the fact.
 #pragma once
 
 #include <functional>
@@ -12,8 +12,8 @@ class TamperedSubject final : public Subject {
  public:
   using Tamper = std::function<void(const Request&, Reply&)>;
 
-  explicit TamperedSubject(std::string_view specimen, Tamper tamper = nullptr)
-      : inner_(FindSpecimen(specimen)->make_in_process()),
+  explicit TamperedSubject(std::string_view reader, Tamper tamper = nullptr)
+      : inner_(FindTestReader(reader)->make_in_process()),
         can_(inner_->capabilities()),
         tamper_(std::move(tamper)) {}
 

@@ -1,120 +1,126 @@
-#include "properties/check/trial.h"
+#include "trial.h"
 
 #include <algorithm>
 
-#include "properties/check/splitting.h"
+#include "splitcheck/properties/splitting.h"
 
 namespace splitcheck {
-namespace {
 
-void AppendRanges(std::uint64_t start, std::span<const std::uint64_t> cuts, std::uint64_t end,
-                  std::vector<Range>& ranges) {
-  for (const std::uint64_t cut : cuts) {
-    ranges.push_back({start, cut - start});
-    start = cut;
-  }
-  ranges.push_back({start, end - start});
-}
-
-}  // namespace
-
-bool Trial::Prepare(const Case& value, const Capabilities& capabilities, const Dialect& dialect) {
-  if (!RunModel(value.content, value.options, dialect, 0, model_)) return false;
-  value_ = &value;
-  file_.emplace(value);
-  answered_ = 0;
-  overlapping_ = false;
-
-  const Request plain{.file = &*file_, .options = &value.options, .columns = model_.columns};
-  requests_.assign(1, plain);
-  if (capabilities.drive == Drive::kRanges) {
-    if (!PlanRanges(capabilities.past_end)) return false;
-    requests_[0].ranges = baseline_ranges_;
-    if (value.hole) requests_[0].file = &*file_without_hole_;
-    if (ranges_ != baseline_ranges_ || value.handoff) {
-      requests_.push_back(plain);
-      requests_.back().ranges = ranges_;
+bool Trial::Prepare(const Case& test_case, const Capabilities& can, const Format& format) {
+  case_ = &test_case;
+  if (!Expect(can, format)) return false;
+  if (can.several_files) {
+    for (const Range part : test_case.Files()) {
+      several_files_.push_back(&files_.emplace_back(test_case, can.suffix, part));
     }
   } else {
-    for (const std::uint64_t amount :
-         AmountsOf(value.splitting, stored_size(), capabilities.drive)) {
-      requests_.push_back(plain);
-      requests_.back().amount = amount;
-    }
+    files_.emplace_back(test_case, can.suffix);
   }
-  for (std::size_t i = 1; i < requests_.size(); ++i) requests_[i].handoff = value.handoff;
-  if (replies_.size() < requests_.size()) replies_.resize(requests_.size());
+  schedules_.Clear();
+  if (!test_case.hole) {
+    Plan(can);
+  } else if (!PlanAroundHole()) {
+    return false;
+  }
+  MakeRequests();
+  answered_ = 0;
   return true;
 }
 
-bool Trial::PlanRanges(bool past_end) {
-  const Splitting& splitting = value_->splitting;
-  const std::uint64_t size = stored_size();
-  baseline_ranges_.assign(1, {0, size});
-  ranges_.clear();
-  if (value_->hole) return !IsEvery(splitting) && PlanAroundHole(CutsOf(splitting, size));
-
-  if (IsEvery(splitting) && size > 0) {
-    const bool every_range = std::holds_alternative<EverySplit>(splitting);
-    for (std::uint64_t end = 1; end <= size; ++end) ranges_.push_back({0, end});
-    for (std::uint64_t start = 1; start < size; ++start) {
-      for (std::uint64_t end = every_range ? start + 1 : size; end <= size; ++end) {
-        ranges_.push_back({start, end - start});
-      }
+bool Trial::Expect(const Capabilities& can, const Format& format) {
+  known_ = Known::kRecords;
+  expected_.records.Clear();
+  expected_.offsets.clear();
+  expected_.columns = 0;
+  if (const auto* written = std::get_if<WrittenRecords>(&case_->held_to)) {
+    for (const std::vector<std::string>& block : written->blocks) {
+      for (const std::string& record : block) expected_.records.Add(record);
     }
-    overlapping_ = true;
-    return true;
+  } else if (std::holds_alternative<RecordSpans>(case_->held_to)) {
+    known_ = Known::kCount;
+  } else if (std::holds_alternative<OwnReadOnly>(case_->held_to)) {
+    known_ = Known::kValid;
+  } else if (!format.Model(*case_, 0, expected_)) {
+    const auto is_valid = [&](Reading reading) {
+      return reading != 0 && format.Model(*case_, reading, expected_);
+    };
+    if (std::ranges::none_of(format.ReadingsOf(*case_), is_valid)) return false;
   }
-  AppendRanges(0, CutsOf(splitting, size), size, ranges_);
-  if (past_end) ranges_.back().length += value_->overshoot;
+
+  untuned_ = case_->settings;
+  for (const OwnSetting& setting : can.settings) {
+    if (!setting.changes_records) untuned_.Erase(setting.name);
+  }
+  if (!untuned_.empty()) known_ = Known::kNothing;
   return true;
 }
 
-bool Trial::PlanAroundHole(const std::vector<std::uint64_t>& cuts) {
+void Trial::Plan(const Capabilities& can) {
+  const Driver& driver = DriverOf(can.drive);
+  const auto size = [](const StoredFile& file) { return file.size(); };
+  const std::string_view stored = std::ranges::max_element(files_, {}, size)->bytes();
+  driver.PlanUnsplit(stored, schedules_);
+  const bool overshoots = can.past_end && can.drive == Drive::kRanges && case_->overshoot != 0;
+  const bool unsplit =
+      case_->splitting == Splitting(Cuts{}) || (can.drive == Drive::kRanges && stored.size() < 2);
+  if (!unsplit || overshoots) driver.PlanSplit(case_->splitting, stored, can, schedules_);
+  if (overshoots && !overlapping()) schedules_.ranges().back().length += case_->overshoot;
+  // A handoff or a tuning must not change even the unsplit read.
+  if (schedules_.size() == 1 && (case_->handoff || untuned_ != case_->settings)) {
+    driver.PlanUnsplit(stored, schedules_);
+  }
+}
+
+bool Trial::PlanAroundHole() {
   // A reader may look back from a cut to the line end before it, and must not meet the hole.
-  const std::size_t line_end = value_->content.find('\n', value_->hole->at);
-  if (line_end == std::string::npos) return false;
-  const auto first = std::ranges::upper_bound(cuts, line_end + 1);
-  if (first == cuts.end()) return false;
+  const std::size_t line_end = case_->content.find('\n', case_->hole->at);
+  if (line_end == std::string::npos || IsEvery(case_->splitting)) return false;
+  const std::uint64_t size = case_->content.size();
+  std::vector<std::uint64_t> cuts = CutsOf(case_->splitting, size);
+  std::erase_if(cuts, [&](std::uint64_t cut) { return cut <= line_end + 1; });
+  if (cuts.empty()) return false;
 
-  baseline_ranges_.clear();
-  AppendRanges(*first, {first + 1, cuts.end()}, stored_size(), baseline_ranges_);
-  for (const Range range : baseline_ranges_) {
-    ranges_.push_back({range.start + value_->hole->length, range.length});
-  }
-  without_hole_ = *value_;
+  schedules_.AddPartition(cuts[0], std::span(cuts).subspan(1), size);
+  for (std::uint64_t& cut : cuts) cut += case_->hole->length;
+  schedules_.AddPartition(cuts[0], std::span(cuts).subspan(1), size + case_->hole->length);
+  without_hole_ = *case_;
   without_hole_->hole.reset();
-  file_without_hole_.emplace(*without_hole_);
+  files_.emplace_back(*without_hole_);
   return true;
+}
+
+void Trial::MakeRequests() {
+  const Request split{.file = &file(),
+                      .options = &case_->options,
+                      .handoff = case_->handoff,
+                      .columns = expected_.columns,
+                      .files = several_files_,
+                      .settings = &case_->settings};
+  requests_.clear();
+  for (std::size_t i = 0; i < schedules_.size(); ++i) {
+    requests_.push_back(schedules_.Apply(i, split));
+  }
+  requests_[0].handoff.reset();
+  requests_[0].settings = &untuned_;
+  if (case_->hole) requests_[0].file = &files_.back();
+  if (replies_.size() < requests_.size()) replies_.resize(requests_.size());
 }
 
 void Trial::AskForPartitions() {
-  const std::uint64_t size = stored_size();
-  std::vector<std::size_t> ends;
-  ranges_.clear();
-  const auto add = [&](std::span<const std::uint64_t> cuts) {
-    AppendRanges(0, cuts, size, ranges_);
-    ends.push_back(ranges_.size());
+  const std::uint64_t size = file().size();
+  schedules_.Clear();
+  schedules_.AddPartition(0, {}, size);
+  AnyCuts(case_->splitting, size, [&](std::span<const std::uint64_t> cuts) {
+    schedules_.AddPartition(0, cuts, size);
     return false;
-  };
-  AnyCuts(value_->splitting, size, add);
-
-  Request request = requests_[1];
-  requests_.resize(1);
-  std::size_t first = 0;
-  for (const std::size_t end : ends) {
-    request.ranges = std::span(ranges_).subspan(first, end - first);
-    requests_.push_back(request);
-    first = end;
-  }
-  if (replies_.size() < requests_.size()) replies_.resize(requests_.size());
+  });
+  MakeRequests();
   answered_ = 1;
-  overlapping_ = false;
 }
 
 void Trial::Finish() {
-  file_.reset();
-  file_without_hole_.reset();
+  files_.clear();
+  several_files_.clear();
 }
 
 const Reply& Trial::ReplyTo(std::size_t index, Subject& subject) {
@@ -126,16 +132,15 @@ const Reply& Trial::ReplyTo(std::size_t index, Subject& subject) {
   return replies_[index];
 }
 
+std::uint64_t Trial::SlowAnswers() const {
+  std::uint64_t count = 0;
+  for (std::size_t i = 0; i < answered_; ++i) count += replies_[i].slow_answers;
+  return count;
+}
+
 void Trial::Deliver(std::span<Reply> replies) {
   std::ranges::move(replies, replies_.begin());
   answered_ = replies.size();
-}
-
-std::size_t Trial::IndexOfRange(std::uint64_t start, std::uint64_t end) const {
-  const std::uint64_t size = stored_size();
-  if (start == 0) return end - 1;
-  if (std::holds_alternative<EveryCut>(value_->splitting)) return size + start - 1;
-  return start * size - start * (start - 1) / 2 + (end - start - 1);
 }
 
 }  // namespace splitcheck

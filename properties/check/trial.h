@@ -1,4 +1,4 @@
-// The requests that one case needs, and their replies.
+// The requests that one case needs, their replies, and what those should hold.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "splitcheck/properties/model.h"
-#include "splitcheck/properties/subject.h"
+#include "splitcheck/properties/driver.h"
+#include "splitcheck/properties/format.h"
 
 namespace splitcheck {
 
@@ -16,8 +16,16 @@ namespace splitcheck {
 // without it. Each of the others splits the file. Reusing a trial reuses its memory.
 class Trial {
  public:
-  // `value` must outlive the trial's use. False: it is not valid input in this dialect.
-  bool Prepare(const Case& value, const Capabilities& capabilities, const Dialect& dialect);
+  // What is known of the unsplit read.
+  enum class Known {
+    kRecords,
+    kCount,
+    kValid,    // Only that the file is valid input.
+    kNothing,  // The subject's own settings may even make it invalid.
+  };
+
+  // `test_case` must outlive the trial's use. False: it is not valid input for the subject.
+  bool Prepare(const Case& test_case, const Capabilities& can, const Format& format);
 
   // Replaces the request for overlapping ranges with one for each partition, for a subject that
   // turns out to hide which range a record came from.
@@ -26,37 +34,41 @@ class Trial {
   // Removes the case's files.
   void Finish();
 
-  const Case& value() const { return *value_; }
-  std::uint64_t stored_size() const { return file_->bytes().size(); }
-  const ModelOutput& model() const { return model_; }  // Under reading 0.
+  const Case& test_case() const { return *case_; }
+  const StoredFile& file() const { return files_.front(); }
+  Known known() const { return known_; }
+  // With Known::kRecords: under the first reading in which the file is valid.
+  const ModelOutput& expected() const { return expected_; }
   std::span<const Request> requests() const { return requests_; }
   // Whether the one split request holds every range of EverySplit or EveryCut, not a partition.
-  bool overlapping() const { return overlapping_; }
+  bool overlapping() const { return schedules_.overlapping; }
 
   // Reads it from `subject`, unless it has come already. Indexes must be asked for in order.
   const Reply& ReplyTo(std::size_t index, Subject& subject);
 
+  // Of the replies that have come.
+  std::uint64_t SlowAnswers() const;
+
   // Takes the replies to all the requests.
   void Deliver(std::span<Reply> replies);
 
-  // For EverySplit and EveryCut, the place of [start, end) among the ranges of the request.
-  std::size_t IndexOfRange(std::uint64_t start, std::uint64_t end) const;
-
  private:
-  bool PlanRanges(bool past_end);
-  bool PlanAroundHole(const std::vector<std::uint64_t>& cuts);
+  bool Expect(const Capabilities& can, const Format& format);
+  void Plan(const Capabilities& can);
+  bool PlanAroundHole();
+  void MakeRequests();
 
-  const Case* value_ = nullptr;
-  std::optional<StoredFile> file_;
+  const Case* case_ = nullptr;
+  std::deque<StoredFile> files_;
+  std::vector<const StoredFile*> several_files_;
   std::optional<Case> without_hole_;
-  std::optional<StoredFile> file_without_hole_;
-  ModelOutput model_;
-  std::vector<Range> baseline_ranges_;
-  std::vector<Range> ranges_;
+  Known known_ = Known::kRecords;
+  ModelOutput expected_;
+  Settings untuned_;  // The case's settings for the baseline.
+  Schedules schedules_;
   std::vector<Request> requests_;
   std::deque<Reply> replies_;  // So that adding requests moves no reply.
   std::size_t answered_ = 0;
-  bool overlapping_ = false;
 };
 
 }  // namespace splitcheck

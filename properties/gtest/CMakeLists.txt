@@ -4,7 +4,7 @@ if(NOT TARGET GTest::gtest)
 endif()
 find_package(rapidcheck REQUIRED GLOBAL)
 
-splitcheck_add_library(gtest rapidcheck.cc settings.cc suite.cc)
+splitcheck_add_library(gtest rapidcheck.cc environment.cc suite.cc)
 target_link_libraries(splitcheck_gtest PUBLIC splitcheck::properties GTest::gtest rapidcheck)
 
 include(SplitcheckRegressions.cmake)

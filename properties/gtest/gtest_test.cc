@@ -83,7 +83,7 @@ TEST_F(Suite, EachStageCatchesAFaultyReader) {
   for (const auto& [part, name] : {std::pair(Part::kExhaustive, "cut-inside-crlf"),
                                    {Part::kRandom, "short-read-is-end"},
                                    {Part::kLarge, "cr-forgotten-64k"}}) {
-    EXPECT_THAT(Complaints(part, Guard(FindSpecimen(name)->make_in_process())),
+    EXPECT_THAT(Complaints(part, Guard(FindTestReader(name)->make_in_process())),
                 AllOf(HasSubstr("FAIL: 1 failure in Suite"), HasSubstr("seed 1)"),
                       HasSubstr("--gtest_filter=Suite.Regressions")))
         << name;
@@ -91,7 +91,7 @@ TEST_F(Suite, EachStageCatchesAFaultyReader) {
 }
 
 TEST_F(Suite, SavesAFailureAsARegression) {
-  const Specimen& faulty = *FindSpecimen("boundary-twice");
+  const TestReader& faulty = *FindTestReader("boundary-twice");
   Set("SPLITCHECK_SEED", "77");
   EXPECT_THAT(Complaints(Part::kRandom, faulty.Make()), HasSubstr("seed 77)"));
   Set("SPLITCHECK_REGRESSIONS", out);
@@ -149,8 +149,8 @@ using Generator = WithSettings;
 
 std::vector<Case> Sample(const rc::Gen<Case>& cases, int count) {
   std::vector<Case> sample;
-  const auto keep = [&](const Case& value) {
-    sample.push_back(value);
+  const auto keep = [&](const Case& test_case) {
+    sample.push_back(test_case);
     return testing::AssertionSuccess();
   };
   EXPECT_TRUE(ForAll(cases, keep, count));
@@ -180,7 +180,8 @@ TEST_F(Generator, IsRichInWhatBreaksReaders) {
             10);
   EXPECT_GE(percent([](const Case& c) { return !c.read_sizes.empty(); }), 20);
   std::set<char> bytes;
-  for (const Case& value : sample) bytes.insert(value.content.begin(), value.content.end());
+  for (const Case& test_case : sample)
+    bytes.insert(test_case.content.begin(), test_case.content.end());
   EXPECT_EQ(bytes.size(), 256);
 }
 
@@ -191,12 +192,15 @@ TEST_F(Generator, ReachesEveryOptionAndCodecWithValidInput) {
   std::set<Codec> codecs;
   std::size_t valid = 0;
   ModelOutput output;
-  for (const Case& value : sample) {
+  for (const Case& test_case : sample) {
     for (const Option option : kOptions) {
-      if (IsSet(value.options, option)) options.insert(option);
+      if (test_case.options.Find(Name(option)) != nullptr) options.insert(option);
     }
-    codecs.insert(value.options.codec);
-    valid += Supports(can, value) && RunModel(value.content, value.options, {}, 0, output) ? 1 : 0;
+    codecs.insert(test_case.codec());
+    valid += Supports(can, test_case) &&
+                     RunModel(test_case.content, ToReadOptions(test_case.options), {}, 0, output)
+                 ? 1
+                 : 0;
   }
   EXPECT_EQ(options.size(), kOptions.size());
   EXPECT_EQ(codecs.size(), kCodecs.size());
@@ -215,14 +219,14 @@ TEST_F(Generator, ShrinksToAMinimalCase) {
                                    {"boundary-twice", 2},
                                    {"cut-inside-crlf", 3},
                                    {"last-dropped", 1}}) {
-    const auto subject = FindSpecimen(name)->make_in_process();
+    const auto subject = FindTestReader(name)->make_in_process();
     Checker checker(*subject, Probe(*subject).dialect);
     for (int seed = 1; seed <= 20; ++seed) {
       Set("SPLITCHECK_SEED", std::to_string(seed));
       Case smallest;
-      const auto held = ForAll(Cases(subject->capabilities()), [&](const Case& value) {
-        testing::AssertionResult result = ExactlyOnce(checker, value);
-        if (!result) smallest = value;
+      const auto held = ForAll(Cases(subject->capabilities()), [&](const Case& test_case) {
+        testing::AssertionResult result = ExactlyOnce(checker, test_case);
+        if (!result) smallest = test_case;
         return result;
       });
       EXPECT_EQ(smallest.content.size(), size) << name << ' ' << smallest;

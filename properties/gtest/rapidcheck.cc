@@ -5,40 +5,39 @@
 #include <ostream>
 #include <sstream>
 
-#include "properties/gtest/settings.h"
-#include "properties/search/random_cases.h"
+#include "environment.h"
 #include "splitcheck/properties/case_file.h"
+#include "splitcheck/properties/random_case.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/shrink.h"
+#include "splitcheck/properties/text_format.h"
 
 namespace splitcheck {
 
-std::ostream& operator<<(std::ostream& out, const Case& value) {
-  return out << FormatCase({value});
+std::ostream& operator<<(std::ostream& out, const Case& test_case) {
+  return out << FormatCase({test_case});
 }
 
 namespace gtest {
 namespace {
 
 // The search has a stage of its own for the rarer bytes. Here they take a letter's place.
-Case CaseWithAnyByte(const SearchSpace& space, Random& random) {
-  Case value = RandomCase(space, random);
-  const ReadOptions plain{.buffer_size = value.options.buffer_size};
-  if (value.options == plain && !value.hole && space.dialect.bytes == Bytes::kAny &&
-      !space.dialect.rows && random.Percent(50)) {
-    for (char& byte : value.content) {
-      if (byte == 'b') byte = static_cast<char>(random.Below(256));
+Case CaseWithAnyByte(Format& format, Random& random) {
+  Case test_case = *RandomCase(format, random);
+  const Dialect dialect = *format.DialectOf(test_case);
+  if (test_case.options.empty() && !test_case.hole && dialect.bytes == Bytes::kAny &&
+      !dialect.rows && random.Percent(50)) {
+    for (std::size_t i = 1; i < test_case.content.size(); ++i) {
+      if (test_case.content[i] == 'b') test_case.content[i] = static_cast<char>(random.Below(256));
     }
-    AvoidMagic(space, value);
   }
-  return value;
+  return test_case;
 }
 
-rc::Seq<Case> SmallerCases(const SearchSpace& space, const Case& value) {
+rc::Seq<Case> SmallerCases(Format& format, const Case& test_case) {
   std::vector<Case> smaller;
-  VisitSmallerCases(value, [&](Case candidate) {
-    if (KeepsPinned(candidate.options, space.pinned, space.pinned_values))
-      smaller.push_back(std::move(candidate));
+  VisitSmallerCases(format, test_case, [&](Case candidate) {
+    if (format.space().pins.AreKeptBy(candidate)) smaller.push_back(std::move(candidate));
     return false;
   });
   return rc::seq::fromContainer(std::move(smaller));
@@ -52,18 +51,21 @@ rc::Gen<Case> Cases(const Capabilities& capabilities, const Dialect& dialect) {
 
 rc::Gen<Case> Cases(const Capabilities& capabilities, const Dialect& dialect,
                     const std::vector<Option>& pinned, const ReadOptions& values) {
-  const auto space = std::make_shared<SearchSpace>(SearchSpace{capabilities, dialect, pinned});
-  for (const Option option : pinned) CopyOption(option, values, space->pinned_values);
-  return [space](const rc::Random& source, int /*size*/) {
+  Pins pins;
+  for (const Option option : pinned) {
+    pins.values.Copy(pins.names.emplace_back(Name(option)), ToSettings(values));
+  }
+  const std::shared_ptr<Format> format = MakeTextFormat({capabilities, pins}, dialect);
+  return [format](const rc::Random& source, int /*size*/) {
     Random random(rc::Random(source).next());
-    return rc::shrinkable::shrinkRecur(CaseWithAnyByte(*space, random), [space](const Case& value) {
-      return SmallerCases(*space, value);
-    });
+    return rc::shrinkable::shrinkRecur(
+        CaseWithAnyByte(*format, random),
+        [format](const Case& test_case) { return SmallerCases(*format, test_case); });
   };
 }
 
-testing::AssertionResult ExactlyOnce(Checker& checker, const Case& value) {
-  Verdict verdict = checker.Check(value);
+testing::AssertionResult ExactlyOnce(Checker& checker, const Case& test_case) {
+  Verdict verdict = checker.Check(test_case);
   if (verdict.status == Verdict::Status::kBroken) {
     return testing::AssertionFailure() << RenderText({.broken = verdict.message});
   }
@@ -73,7 +75,7 @@ testing::AssertionResult ExactlyOnce(Checker& checker, const Case& value) {
 
 // RapidCheck takes a seed from a program only through its `detail` names, which stay in here.
 testing::AssertionResult ForAll(const rc::Gen<Case>& cases, const Property& property, int count) {
-  const Result<Settings> settings = SettingsFromEnvironment();
+  const Result<Environment> settings = ReadEnvironment();
   if (!settings) return testing::AssertionFailure() << settings.error().message;
   rc::detail::TestListenerAdapter silent;
   const rc::detail::TestResult result = rc::detail::checkTestable(

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <iterator>
 
-#include "properties/gtest/settings.h"
+#include "environment.h"
 #include "splitcheck/gtest.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/render.h"
@@ -26,7 +26,7 @@ std::string ReplayCommand(const fs::path& saved) {
   return JoinWords(words);
 }
 
-Result<Report> ReplaySaved(Subject& subject, const Settings& settings) {
+Result<Report> ReplaySaved(Subject& subject, const Environment& settings) {
   std::vector<fs::path> paths;
   if (settings.regressions || fs::is_directory(kUsualRegressions)) {
     paths.push_back(settings.regressions.value_or(kUsualRegressions));
@@ -36,7 +36,7 @@ Result<Report> ReplaySaved(Subject& subject, const Settings& settings) {
 }
 
 // The counts take a second or two on a quick reader. The time only bounds a very slow one.
-SearchConfig ConfigFor(Part part, const Settings& settings) {
+SearchConfig ConfigFor(Part part, const Environment& settings) {
   const auto [stage, cases] = part == Part::kExhaustive ? std::pair(Stage::kExhaustive, 4000)
                               : part == Part::kRandom   ? std::pair(Stage::kRandom, 4000)
                                                         : std::pair(Stage::kLarge, 1500);
@@ -50,7 +50,7 @@ SearchConfig ConfigFor(Part part, const Settings& settings) {
 }
 
 Result<Report> Check(Part part, Result<std::unique_ptr<Subject>> subject) {
-  Result<Settings> settings = SettingsFromEnvironment();
+  Result<Environment> settings = ReadEnvironment();
   if (!settings) return Forward(settings);
   if (!subject) return Forward(subject);
   if (part == Part::kRegressions) return ReplaySaved(**subject, *settings);
@@ -70,7 +70,7 @@ Result<Report> Check(Part part, Result<std::unique_ptr<Subject>> subject) {
 }  // namespace
 
 Result<std::unique_ptr<Subject>> Guard(std::unique_ptr<Subject> subject) {
-  Result<Settings> settings = SettingsFromEnvironment();
+  Result<Environment> settings = ReadEnvironment();
   if (!settings) return Forward(settings);
   const auto threads = std::distance(fs::directory_iterator("/proc/self/task"), {});
   if (settings->in_process || threads > 1) return subject;

@@ -10,7 +10,7 @@
 
 namespace splitcheck {
 
-struct Specimen {
+struct TestReader {
   std::string name;
   std::string summary;  // One line: the fault, or for a right reader its convention.
   bool faulty = true;
@@ -25,9 +25,14 @@ struct Specimen {
 };
 
 // The right readers, then the faulty ones.
-std::span<const Specimen> Specimens();
+std::span<const TestReader> TestReaders();
 
 // Null if there is none of that name.
-const Specimen* FindSpecimen(std::string_view name);
+const TestReader* FindTestReader(std::string_view name);
+
+// Each format's folder of mutants has one of these.
+namespace mutants {
+void AddTextReaders(std::vector<TestReader>& readers);
+}  // namespace mutants
 
 }  // namespace splitcheck

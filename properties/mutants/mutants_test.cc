@@ -15,8 +15,8 @@ namespace {
 
 std::vector<std::string> Names(bool faulty) {
   std::vector<std::string> names;
-  for (const Specimen& specimen : Specimens()) {
-    if (specimen.faulty == faulty) names.push_back(specimen.name);
+  for (const TestReader& reader : TestReaders()) {
+    if (reader.faulty == faulty) names.push_back(reader.name);
   }
   return names;
 }
@@ -27,8 +27,8 @@ std::string TestName(const testing::TestParamInfo<std::string>& info) {
   return name;
 }
 
-Report SearchUpTo(std::uint64_t cases, const Specimen& specimen) {
-  return Search([&] { return specimen.Make(); },
+Report SearchUpTo(std::uint64_t cases, const TestReader& reader) {
+  return Search([&] { return reader.Make(); },
                 {.budget = std::nullopt, .max_cases = cases, .first = true})
       .value();
 }
@@ -36,13 +36,12 @@ Report SearchUpTo(std::uint64_t cases, const Specimen& specimen) {
 class FaultyReader : public testing::TestWithParam<std::string> {};
 
 TEST_P(FaultyReader, IsCaughtAndShrunkToAboutItsTrigger) {
-  const Specimen& specimen = *FindSpecimen(GetParam());
-  const Report report = SearchUpTo(200'000, specimen);
+  const TestReader& reader = *FindTestReader(GetParam());
+  const Report report = SearchUpTo(200'000, reader);
   ASSERT_EQ(report.verdict(), RunVerdict::kFail);
   const Finding& finding = report.findings.front();
   EXPECT_FALSE(finding.flaky);
-  EXPECT_LE(finding.failure.failing.content.size(), specimen.trigger_size + 4)
-      << RenderText(report);
+  EXPECT_LE(finding.failure.failing.content.size(), reader.trigger_size + 4) << RenderText(report);
 }
 
 INSTANTIATE_TEST_SUITE_P(Mutants, FaultyReader, testing::ValuesIn(Names(true)), TestName);
@@ -50,7 +49,7 @@ INSTANTIATE_TEST_SUITE_P(Mutants, FaultyReader, testing::ValuesIn(Names(true)), 
 class RightReader : public testing::TestWithParam<std::string> {};
 
 TEST_P(RightReader, Passes) {
-  const Report report = SearchUpTo(1'500, *FindSpecimen(GetParam()));
+  const Report report = SearchUpTo(1'500, *FindTestReader(GetParam()));
   EXPECT_EQ(report.verdict(), RunVerdict::kPass) << RenderText(report);
   EXPECT_THAT(report.cases_by_stage, testing::SizeIs(3));
 }

@@ -1,4 +1,4 @@
-#include "properties/report/comparison.h"
+#include "comparison.h"
 
 #include <fmt/core.h>
 

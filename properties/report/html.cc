@@ -1,11 +1,11 @@
 #include <array>
 #include <kainjow/mustache.hpp>
 
-#include "properties/report/comparison.h"
-#include "properties/report/page.h"
-#include "properties/report/phrases.h"
-#include "properties/report/picture.h"
+#include "comparison.h"
+#include "phrases.h"
+#include "picture.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/page.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
 
@@ -44,14 +44,14 @@ constexpr const char* kBody = R"(
 )";
 
 // One cell for each byte near a mark, and one for all the bytes between.
-mustache::list CellsOf(const Case& value) {
+mustache::list CellsOf(const Case& test_case) {
   constexpr std::size_t kNear = 10;
   const std::array<std::string, 5> marks = {
       "", "cut", "member", "block",
-      "hole of " + Counted(value.hole.value_or(Hole{}).length, "NUL")};
+      "hole of " + Counted(test_case.hole.value_or(Hole{}).length, "NUL")};
   mustache::list cells;
   bool odd = true;
-  for (const Stretch& stretch : Stretches(value)) {
+  for (const Stretch& stretch : Stretches(test_case)) {
     odd = !odd;
     const std::string_view bytes = stretch.bytes;
     for (std::size_t at = 0; at == 0 || at < bytes.size();) {

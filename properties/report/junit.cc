@@ -1,6 +1,6 @@
 #include <kainjow/mustache.hpp>
 
-#include "properties/report/phrases.h"
+#include "phrases.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/render.h"
 

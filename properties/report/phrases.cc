@@ -1,16 +1,16 @@
-#include "properties/report/phrases.h"
+#include "phrases.h"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <span>
 
-#include "properties/case/json.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_file.h"
-#include "splitcheck/properties/case_options.h"
+#include "splitcheck/properties/case_json.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
+#include "splitcheck/properties/settings.h"
 #include "splitcheck/properties/shell_words.h"
 
 namespace splitcheck {
@@ -24,18 +24,18 @@ std::string List(std::span<const std::uint64_t> numbers) {
   return text;
 }
 
-std::string DescribeSplits(const Case& value) {
-  if (const auto* size = std::get_if<SplitSize>(&value.splitting)) {
+std::string DescribeSplits(const Case& test_case) {
+  if (const auto* size = std::get_if<SplitSize>(&test_case.splitting)) {
     return "of " + Counted(size->bytes, "byte") + " each";
   }
-  if (const auto* count = std::get_if<SplitCount>(&value.splitting)) {
+  if (const auto* count = std::get_if<SplitCount>(&test_case.splitting)) {
     return fmt::format("{}, planned by the reader", count->splits);
   }
-  const auto* cuts = std::get_if<Cuts>(&value.splitting);
+  const auto* cuts = std::get_if<Cuts>(&test_case.splitting);
   if (cuts == nullptr) return "every partition";
   if (cuts->at.empty()) return "one";
-  if (value.hole) return "cut at " + List(cuts->at) + ", not counting the hole";
-  return (value.options.codec == Codec::kNone ? "cut at " : "cut at stored byte ") + List(cuts->at);
+  if (test_case.hole) return "cut at " + List(cuts->at) + ", not counting the hole";
+  return (test_case.codec() == Codec::kNone ? "cut at " : "cut at stored byte ") + List(cuts->at);
 }
 
 std::string DescribeHandoff(const Handoff& handoff) {
@@ -73,6 +73,8 @@ std::string BrokenRule(const Failure& failure) {
                                 "A record is torn into pieces",
                                 "The records are not the file's"};
   if (failure.oracle == Oracle::kOffsets) return "A record's offset is not where it starts.";
+  if (failure.oracle == Oracle::kCounted)
+    return "The reader's own count is not that of its records.";
   const char* when = failure.oracle == Oracle::kModel  ? "even when the file is not split"
                      : failure.oracle == Oracle::kHole ? "at offsets of 2 GiB and more"
                      : failure.failing.handoff         ? "when a split is handed over"
@@ -98,19 +100,19 @@ std::string CommandToReplay(const std::filesystem::path& saved,
   return JoinWords(words);
 }
 
-std::string DescribeOptions(const ReadOptions& options) {
+std::string DescribeOptions(const Settings& options) {
   std::vector<std::string> words;
-  for (const Option option : kOptions) {
-    if (!IsSet(options, option)) continue;
-    const std::string bytes = OptionBytes(options, option);
-    words.push_back(fmt::format("{}={}", Name(option),
-                                TypeOf(option) == OptionType::kBytes ? Quote(bytes) : bytes));
+  for (const Setting& option : options) {
+    const bool is_bytes = option.type == Setting::Type::kBytes;
+    words.push_back(Escape(option.name) + '=' +
+                    (is_bytes ? Quote(option.text) : option.ToString()));
   }
   return fmt::format("{}", fmt::join(words, " "));
 }
 
 std::string DescribeDialect(const Dialect& dialect) {
-  const Json json = DialectToJson(Declare(dialect));
+  Json json = DialectToJson(Declare(dialect));
+  json.erase("readings");
   std::string text;
   for (const auto& [name, value] : json.items()) {
     std::string words = FormatJson(value, -1);
@@ -121,18 +123,19 @@ std::string DescribeDialect(const Dialect& dialect) {
 }
 
 std::vector<Fact> Conditions(const Finding& finding) {
-  const Case& value = finding.failure.failing;
-  std::vector<Fact> facts = {{"splits", DescribeSplits(value)}};
+  const Case& test_case = finding.failure.failing;
+  std::vector<Fact> facts = {{"splits", DescribeSplits(test_case)}};
   const auto add = [&](const char* label, const std::string& text) {
     if (!text.empty()) facts.push_back({label, text});
   };
-  add("options", DescribeOptions(value.options));
-  if (!value.read_sizes.empty())
-    add("reads", "return at most " + List(value.read_sizes) + " bytes");
-  if (value.overshoot != 0) {
-    add("range", "the last runs " + Counted(value.overshoot, "byte") + " past the file's end");
+  add("options", DescribeOptions(test_case.options));
+  add("settings", DescribeOptions(test_case.settings));
+  if (!test_case.read_sizes.empty())
+    add("reads", "return at most " + List(test_case.read_sizes) + " bytes");
+  if (test_case.overshoot != 0) {
+    add("range", "the last runs " + Counted(test_case.overshoot, "byte") + " past the file's end");
   }
-  if (value.handoff) add("handoff", DescribeHandoff(*value.handoff));
+  if (test_case.handoff) add("handoff", DescribeHandoff(*test_case.handoff));
   add("message", Printable(finding.failure.message));
   add("origin", Printable(finding.origin));
   return facts;
@@ -180,8 +183,9 @@ std::string Headline(const Report& report) {
 std::vector<std::string> Remarks(const Report& report) {
   std::vector<std::string> remarks;
   if (report.broken) return remarks;
-  if (!report.findings.empty() || report.dialect != Dialect{}) {
-    remarks.push_back("Dialect: " + DescribeDialect(report.dialect));
+  if (report.dialect &&
+      (!report.findings.empty() || DescribeDialect(*report.dialect) != DescribeDialect({}))) {
+    remarks.push_back("Dialect: " + DescribeDialect(*report.dialect));
   }
   for (const auto& [reason, count] : report.refusals) {
     remarks.push_back(fmt::format("Refused {}: {}", Counted(count, "case"), Escape(reason)));

@@ -1,26 +1,26 @@
-#include "properties/report/picture.h"
+#include "picture.h"
 
 #include <algorithm>
 
-#include "properties/check/splitting.h"
+#include "splitcheck/properties/splitting.h"
 
 namespace splitcheck {
 
-std::vector<Stretch> Stretches(const Case& value) {
+std::vector<Stretch> Stretches(const Case& test_case) {
   constexpr std::size_t kMostStretches = 40;
-  const std::string_view content = value.content;
+  const std::string_view content = test_case.content;
   std::vector<Stretch> stretches(1);
   const auto add = [&](Stretch::Mark mark, const std::vector<std::uint64_t>& offsets) {
     for (const std::uint64_t offset : offsets) {
       stretches.push_back({mark, std::min<std::uint64_t>(offset, content.size())});
     }
   };
-  if (value.hole) add(Stretch::Mark::kHole, {value.hole->at});
-  if (value.options.codec != Codec::kNone) {
-    add(Stretch::Mark::kMember, value.layout.member_ends);
-    add(Stretch::Mark::kBlock, value.layout.block_ends);
-  } else if (!IsEvery(value.splitting)) {
-    add(Stretch::Mark::kCut, CutsOf(value.splitting, content.size()));
+  if (test_case.hole) add(Stretch::Mark::kHole, {test_case.hole->at});
+  if (test_case.codec() != Codec::kNone) {
+    add(Stretch::Mark::kMember, test_case.layout.member_ends);
+    add(Stretch::Mark::kBlock, test_case.layout.block_ends);
+  } else if (!IsEvery(test_case.splitting)) {
+    add(Stretch::Mark::kCut, CutsOf(test_case.splitting, content.size()));
   }
   std::ranges::stable_sort(stretches, {}, &Stretch::offset);
   stretches.resize(std::min(stretches.size(), kMostStretches));

@@ -20,6 +20,6 @@ struct Stretch {
 };
 
 // At least one stretch. Past a few dozen marks, the last stretch holds all the rest.
-std::vector<Stretch> Stretches(const Case& value);
+std::vector<Stretch> Stretches(const Case& test_case);
 
 }  // namespace splitcheck

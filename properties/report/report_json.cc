@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include "properties/case/json.h"
-#include "properties/report/phrases.h"
+#include "phrases.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/case_json.h"
+#include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/render.h"
 
 namespace splitcheck {
@@ -33,6 +34,7 @@ Json FindingToJson(const Finding& finding) {
   return {{"kind", Name(failure.kind)},
           {"content_hex", ToHex(failure.failing.content)},
           {"options", OptionsToJson(failure.failing.options, BytesAs::kHex)},
+          {"settings", SettingsToJson(failure.failing.settings)},
           {"case", finding.case_path.empty() ? Json() : Json(finding.case_path.string())},
           {"replay", finding.replay_command},
           {"rule", BrokenRule(failure)},
@@ -84,16 +86,6 @@ constexpr std::array<std::pair<const char*, std::uint64_t Report::*>, 5> kCounts
      {"unverified_cases", &Report::unverified_cases},
      {"skipped", &Report::skipped}}};
 
-Dialect Complete(const DeclaredDialect& declared) {
-  return {declared.line_ends.value_or(LineEnds{}),
-          declared.terminator.value_or(Terminator{}),
-          declared.bom.value_or(Bom{}),
-          declared.empty_lines.value_or(EmptyLines{}),
-          declared.bytes.value_or(Bytes{}),
-          declared.mixed_line_ends,
-          declared.rows};
-}
-
 }  // namespace
 
 std::string RenderJson(const Report& report) {
@@ -105,7 +97,8 @@ std::string RenderJson(const Report& report) {
   for (const auto& [name, count] : kCounts) json[name] = report.*count;
   json["cases_by_stage"] = report.cases_by_stage;
   json["refusals"] = report.refusals;
-  json["dialect"] = DialectToJson(Declare(report.dialect));
+  json["format"] = report.format;
+  json["dialect"] = report.dialect ? DialectToJson(Declare(*report.dialect)) : Json();
   json["interrupted"] = report.interrupted;
   json["replayed"] = report.replayed;
   if (report.broken) json["broken"] = *report.broken;
@@ -148,7 +141,9 @@ Result<Report> ParseReport(std::string_view json_text) {
          {std::pair("cases_by_stage", &report.cases_by_stage), {"refusals", &report.refusals}}) {
       for (const auto& [key, count] : json.at(name).items()) (*counts)[key] = CountFromJson(count);
     }
-    report.dialect = Complete(DialectFromJson(json.at("dialect")));
+    report.format = json.at("format");
+    if (!json.at("dialect").is_null())
+      report.dialect = WithDeclared({}, DialectFromJson(json["dialect"]));
     report.interrupted = json.at("interrupted");
     report.replayed = json.at("replayed");
     if (json.contains("broken")) report.broken = json["broken"];

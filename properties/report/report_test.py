@@ -124,7 +124,7 @@ class Forms(CommandTest):
         self.assertTrue((self.folder / "j.xml").exists())
         done = self.run_command(*words, "--out", "file/out", status=1)
         self.assertIn("could not be saved", done.stderr)
-        self.assertIn('{"format":1', done.stdout)
+        self.assertIn('{"format":2', done.stdout)
 
     def test_progress_shows_only_on_a_terminal(self):
         words = ["check", "--jobs", "1", "--budget", "0.5s"]

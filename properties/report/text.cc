@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "properties/report/comparison.h"
-#include "properties/report/phrases.h"
-#include "properties/report/picture.h"
+#include "comparison.h"
+#include "phrases.h"
+#include "picture.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
@@ -13,15 +13,15 @@
 namespace splitcheck {
 namespace {
 
-std::string DrawFile(const Case& value) {
+std::string DrawFile(const Case& test_case) {
   const std::array<std::string, 5> marks = {
       "", " | ", " <member> ", " <block> ",
-      fmt::format(" <hole of {} NULs> ", value.hole.value_or(Hole{}).length)};
+      fmt::format(" <hole of {} NULs> ", test_case.hole.value_or(Hole{}).length)};
   std::string text;
-  for (const Stretch& stretch : Stretches(value)) {
+  for (const Stretch& stretch : Stretches(test_case)) {
     text += marks.at(static_cast<std::size_t>(stretch.mark)) + Quote(stretch.bytes);
   }
-  return fmt::format("{}  ({})", text, Counted(value.content.size(), "byte"));
+  return fmt::format("{}  ({})", text, Counted(test_case.content.size(), "byte"));
 }
 
 std::string DrawFacts(const std::vector<Fact>& facts) {

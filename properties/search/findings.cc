@@ -1,14 +1,12 @@
-#include "properties/search/findings.h"
+#include "findings.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "properties/search/confirm.h"
-#include "properties/search/search_space.h"
-#include "properties/search/shrink_steps.h"
-#include "properties/search/tally.h"
-#include "splitcheck/properties/stop.h"
+#include "splitcheck/properties/confirm.h"
+#include "splitcheck/properties/shrink_steps.h"
+#include "splitcheck/properties/tally.h"
 
 namespace splitcheck {
 namespace {
@@ -42,12 +40,14 @@ double Findings::SecondsLeft() const {
                         : std::numeric_limits<double>::infinity();
 }
 
-bool Findings::Over() const { return over_ || StopRequested() || SecondsLeft() <= 0; }
+bool Findings::Over() const { return over_ || config_.stop.stop_requested() || SecondsLeft() <= 0; }
 
-void Findings::Describe(const Capabilities& capabilities, const Dialect& dialect) {
+void Findings::Describe(const Format& format) {
   const std::lock_guard lock(mutex_);
-  report_.subject = capabilities.name;
-  report_.dialect = dialect;
+  report_.subject = format.space().capabilities.name;
+  report_.format = format.name();
+  report_.dialect = format.DialectOf({});
+  pins_ = format.space().pins;
 }
 
 void Findings::Break(const std::string& why) {
@@ -109,7 +109,8 @@ void Findings::Drain(Checker& checker) {
     const Novelty novelty = backlog_.NoveltyOf(backlog_.Best());
     const double left = SecondsLeft() + kShrinkSecondsPastBudget;
     // A new symptom is reported however little time is left. The others are most likely repeats.
-    const bool has_time = !StopRequested() && !report_.broken && -SecondsLeft() < Seconds() / 5;
+    const bool has_time =
+        !config_.stop.stop_requested() && !report_.broken && -SecondsLeft() < Seconds() / 5;
     if (novelty == Novelty::kRepeat || (novelty == Novelty::kNewSignature && !has_time)) return;
     const double seconds = backlog_.size() > 1 ? left / 2 : left;
     Pursue(checker, backlog_.TakeBest(), seconds, /*may_pause=*/false, lock);
@@ -125,16 +126,17 @@ bool Findings::IsReported(const Failure& failure) const {
 }
 
 bool Findings::IsAcceptable(const Failure& smaller) const {
-  return KeepsPinned(smaller.failing.options, config_.pinned, config_.pinned_values) &&
-         !config_.known.Match(smaller);
+  return pins_.AreKeptBy(smaller.failing) && !config_.known.Match(smaller);
 }
 
 ShrinkLimits Findings::LimitsFor(const Failure& failure, double seconds) {
   ShrinkLimits limits{.accept = std::bind_front(&Findings::IsAcceptable, this),
-                      .enough = [this](const Failure& smaller) {
-                        const std::lock_guard guard(mutex_);
-                        return IsReported(smaller);
-                      }};
+                      .enough =
+                          [this](const Failure& smaller) {
+                            const std::lock_guard guard(mutex_);
+                            return IsReported(smaller);
+                          },
+                      .stop = config_.stop};
   if (config_.max_cases && !config_.budget) return limits;
   if (failure.kind == FailureKind::kHang) {
     seconds = std::min(seconds, SecondsLeft() + kShrinkSecondsPastBudget - kMoreToConfirmAHang);
@@ -159,7 +161,8 @@ Findings::Fate Findings::Examine(Checker& checker, Finding& finding, double seco
     Replace(finding, std::move(shrunk));
     return Fate::kPaused;
   }
-  return Confirm(checker, std::move(shrunk), finding) ? Fate::kStands : Fate::kDropped;
+  return Confirm(checker, std::move(shrunk), finding, config_.stop) ? Fate::kStands
+                                                                    : Fate::kDropped;
 }
 
 void Findings::Pursue(Checker& checker, Suspect suspect, double seconds, bool may_pause,
@@ -200,7 +203,7 @@ void Findings::Keep(Finding finding) {
 Report Findings::Finish() {
   std::ranges::stable_sort(report_.findings, {}, RankOf);
   report_.seconds = Seconds();
-  report_.interrupted = StopRequested();
+  report_.interrupted = config_.stop.stop_requested();
   return std::move(report_);
 }
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-#include "properties/search/backlog.h"
+#include "splitcheck/properties/backlog.h"
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/search.h"
 #include "splitcheck/properties/shrink.h"
@@ -25,7 +25,7 @@ class Findings {
   // Whether the search should end: out of time or cases, stopped, broken, or done after one.
   bool Over() const;
 
-  void Describe(const Capabilities& capabilities, const Dialect& dialect);
+  void Describe(const Format& format);
   void Break(const std::string& why);
 
   // Counts verdicts, and notes the failures among them that may be new. Then it shrinks some of
@@ -55,6 +55,7 @@ class Findings {
   bool IsAcceptable(const Failure& smaller) const;
 
   const SearchConfig& config_;
+  Pins pins_;
   const Clock::time_point start_ = Clock::now();
   std::atomic<bool> over_ = false;
 

@@ -1,11 +1,11 @@
-#include "properties/search/tally.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/search.h"
-#include "splitcheck/properties/stop.h"
+#include "splitcheck/properties/tally.h"
 
 namespace splitcheck {
 
-Report Replay(Subject& subject, std::span<const SavedCase> cases, const KnownFailures& known) {
+Report Replay(Subject& subject, std::span<const SavedCase> cases, const KnownFailures& known,
+              const std::stop_token& stop) {
   const auto start = std::chrono::steady_clock::now();
   const ProbeResult probed = Probe(subject);
   Report report = StartReport(known);
@@ -16,7 +16,7 @@ Report Replay(Subject& subject, std::span<const SavedCase> cases, const KnownFai
 
   Checker checker(subject, probed.dialect);
   for (const SavedCase& saved : cases) {
-    if (report.broken || StopRequested()) break;
+    if (report.broken || stop.stop_requested()) break;
     Verdict verdict = checker.Check(saved.value);
     Tally({&verdict, 1}, "regression", report);
     if (verdict.status == Verdict::Status::kSkipped) ++report.skipped;
@@ -26,7 +26,7 @@ Report Replay(Subject& subject, std::span<const SavedCase> cases, const KnownFai
           {.failure = std::move(failure), .stage = "regression", .case_path = saved.path});
     }
   }
-  report.interrupted = StopRequested();
+  report.interrupted = stop.stop_requested();
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }

@@ -4,10 +4,9 @@
 #include <array>
 #include <thread>
 
-#include "properties/search/findings.h"
-#include "properties/search/lanes.h"
-#include "splitcheck/properties/probe.h"
-#include "splitcheck/properties/stop.h"
+#include "findings.h"
+#include "scheduler.h"
+#include "splitcheck/properties/formats.h"
 
 namespace splitcheck {
 namespace {
@@ -20,7 +19,7 @@ std::string NameOf(Stage stage) {
 double NominalSeconds(std::span<const Case> cases, std::span<const Verdict> verdicts) {
   double seconds = 0;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    const double per_byte = cases[i].options.codec == Codec::kNone ? 1e-8 : 1e-7;
+    const double per_byte = cases[i].codec() == Codec::kNone ? 1e-8 : 1e-7;
     seconds += 1e-5 + 5e-7 * static_cast<double>(verdicts[i].split_reads) +
                per_byte * static_cast<double>(cases[i].content.size());
   }
@@ -42,14 +41,13 @@ std::vector<Case> CoarserCases(std::span<const Case> cases, std::span<const Verd
   return coarser;
 }
 
-void Work(Checker& checker, const SearchSpace& space, const SearchConfig& config, std::size_t job,
-          Findings& findings) {
+void Work(Checker& checker, const SearchConfig& config, std::size_t job, Findings& findings) {
   const Shard part{config.shard.index + job * config.shard.count, config.shard.count * config.jobs};
-  Lanes lanes(space, config, part);
+  Scheduler scheduler(checker.format(), config, part);
   std::vector<Case> coarser;
   while (!findings.Over()) {
     const double began = findings.Seconds();
-    const std::optional<Turn> turn = lanes.NextTurn(findings.SecondsLeft());
+    const std::optional<Turn> turn = scheduler.NextTurn(findings.SecondsLeft());
     if (!turn) break;
     std::vector<Verdict> verdicts;
     double nominal = 0;
@@ -61,7 +59,7 @@ void Work(Checker& checker, const SearchSpace& space, const SearchConfig& config
     }
     std::uint64_t split_reads = 0;
     for (const Verdict& verdict : verdicts) split_reads += verdict.split_reads;
-    lanes.Charge(config.max_cases ? nominal : findings.Seconds() - began, split_reads);
+    scheduler.Charge(config.max_cases ? nominal : findings.Seconds() - began, split_reads);
     findings.Take(checker, verdicts, NameOf(turn->stage));
   }
   findings.Drain(checker);
@@ -74,51 +72,43 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
   if (config.shard.index == 0 || config.shard.index > config.shard.count) {
     return BadArgument("a shard is K/N, with K from 1 to N");
   }
-  SearchSpace space{.pinned = config.pinned};
-  for (const Option option : config.pinned) {
-    CopyOption(option, config.pinned_values, space.pinned_values);
-  }
-  if (auto valid = Validate(space.pinned_values); !valid) return tl::unexpected(valid.error());
+  if (auto valid = ValidateOptions(config.pins.values); !valid) return Forward(valid);
 
   // Starting an engine and probing it are not charged to the budget.
   std::vector<std::unique_ptr<Subject>> subjects;
-  ProbeResult probed;
-  while (subjects.size() < config.jobs && !probed.broken) {
+  Result<std::unique_ptr<Format>> format;
+  while (subjects.size() < config.jobs && format) {
     Result<std::unique_ptr<Subject>> subject = make_subject();
     if (subject) {
       subjects.push_back(std::move(*subject));
     } else {
-      probed.broken = subject.error().message;
+      format = Fail(ErrorCause::kBrokenSubject, 0, subject.error().message);
     }
   }
-  if (!probed.broken) {
-    space.capabilities = subjects[0]->capabilities();
-    if (auto usable = CheckDeclared(space.capabilities, space.pinned_values); !usable) {
-      return tl::unexpected(usable.error());
-    }
-    probed = Probe(*subjects[0]);
-    space.dialect = probed.dialect;
-  }
+  if (format) format = ChooseFormat(*subjects[0], config.pins, config.grammar);
   Findings findings(config);
-  findings.Describe(space.capabilities, space.dialect);
-  if (probed.broken) {
-    if (!StopRequested()) findings.Break(*probed.broken);
+  if (!format) {
+    if (config.stop.stop_requested()) return findings.Finish();
+    if (format.error().cause != ErrorCause::kBrokenSubject) return Forward(format);
+    findings.Break(format.error().message);
     return findings.Finish();
   }
+  findings.Describe(**format);
 
-  Checker checker(*subjects[0], space.dialect);
+  Checker checker(*subjects[0], std::move(*format));
   for (const SavedCase& saved : config.regressions) {
-    Verdict verdict = checker.Check(saved.value);
+    Verdict verdict{.status = Verdict::Status::kSkipped};
+    if (saved.value.format == checker.format().name()) verdict = checker.Check(saved.value);
     findings.Take(checker, {&verdict, 1}, "regression", saved.path);
   }
   std::vector<std::jthread> workers;
   for (std::size_t job = 1; job < config.jobs; ++job) {
-    workers.emplace_back([&, job] {
-      Checker own(*subjects[job], space.dialect);
-      Work(own, space, config, job, findings);
+    workers.emplace_back([&, job, own_format = checker.format().Clone(*subjects[job])]() mutable {
+      Checker own(*subjects[job], std::move(own_format));
+      Work(own, config, job, findings);
     });
   }
-  Work(checker, space, config, 0, findings);
+  Work(checker, config, 0, findings);
   workers.clear();
   return findings.Finish();
 }

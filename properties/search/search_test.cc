@@ -3,19 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <map>
 #include <mutex>
 #include <set>
 
-#include "properties/check/splitting.h"
 #include "properties/check/test_subjects.h"
-#include "properties/search/backlog.h"
-#include "properties/search/case_edits.h"
-#include "properties/search/large_cases.h"
-#include "properties/search/random_cases.h"
-#include "properties/search/survey_cases.h"
-#include "splitcheck/properties/model.h"
-#include "splitcheck/properties/shrink.h"
+#include "splitcheck/properties/backlog.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
 namespace {
@@ -24,9 +17,8 @@ using Records = std::vector<std::string>;
 using Tamper = TamperedSubject::Tamper;
 using testing::ElementsAre;
 
-Report SearchOn(const char* specimen, const SearchConfig& config, const Tamper& tamper = nullptr) {
-  return Search([&] { return std::make_unique<TamperedSubject>(specimen, tamper); }, config)
-      .value();
+Report SearchOn(const char* reader, const SearchConfig& config, const Tamper& tamper = nullptr) {
+  return Search([&] { return std::make_unique<TamperedSubject>(reader, tamper); }, config).value();
 }
 
 SearchConfig Cases(std::uint64_t count) { return {.budget = std::nullopt, .max_cases = count}; }
@@ -135,12 +127,11 @@ TEST(Search, CountsKnownFailuresAndNeverShrinksIntoOne) {
 
 TEST(Search, KeepsPinnedOptionsThroughShrinking) {
   SearchConfig config = Cases(100);
-  config.pinned = {Option::kDelimiter};
-  config.pinned_values.delimiter = "=-=-";
+  config.pins = {{"delimiter"}, ToSettings({.delimiter = "=-=-"})};
   const Report report = SearchOn("right-earlier", config, FailOnX);
   ASSERT_EQ(report.findings.size(), 1);
-  EXPECT_TRUE(report.findings[0].failure.failing.options == config.pinned_values);
-  EXPECT_FALSE(Search([] { return FindSpecimen("right-utf8")->Make(); }, config));
+  EXPECT_TRUE(report.findings[0].failure.failing.options == config.pins.values);
+  EXPECT_FALSE(Search([] { return FindTestReader("right-utf8")->Make(); }, config));
 }
 
 TEST(Search, IsUntestedIfNothingWasSplitOrAnswered) {
@@ -193,7 +184,7 @@ TEST(Search, ShrinksWhatStillWaitsWhenTheBudgetEnds) {
 
 TEST(Backlog, GivesNewSymptomsFirstAndTheSmallestOfEachSort) {
   const auto suspect = [](FailureKind kind, std::size_t size, std::uint64_t header = 0) {
-    const Case failing = {std::string(size, 'a'), {.skip_header = header}};
+    const Case failing = {std::string(size, 'a'), ToSettings({.skip_header = header})};
     return Suspect{{.failure = {.failing = failing, .kind = kind}}};
   };
   Backlog backlog;
@@ -211,170 +202,6 @@ TEST(Backlog, GivesNewSymptomsFirstAndTheSmallestOfEachSort) {
     for (; !backlog.empty(); ++let_in) backlog.TakeBest();
   }
   EXPECT_EQ(let_in, 6);
-}
-
-struct Shrunk {
-  Case value;
-  std::size_t requests = 0;
-};
-
-Shrunk ShrinkOn(const char* specimen, const Case& value, const Tamper& tamper = nullptr) {
-  Shrunk shrunk;
-  TamperedSubject subject(specimen, [&](const Request& request, Reply& reply) {
-    ++shrunk.requests;
-    if (tamper) tamper(request, reply);
-  });
-  Checker checker(subject, {});
-  shrunk.value = Shrink(checker, checker.Check(value).failures.at(0)).failing;
-  return shrunk;
-}
-
-TEST(Shrink, ReachesTheSmallestContentCutsOptionsAndLayout) {
-  const Case crlf = {.content = "one\ntwo\r\nthree\nfour\n", .splitting = Cuts{{2, 8, 11, 17}}};
-  EXPECT_TRUE(ShrinkOn("cut-inside-crlf", crlf).value == (Case{"\r\na", {}, {}, Cuts{{1}}}));
-
-  const Case buffered = {"one\r\ntwo\r\n", {.buffer_size = 9}, {}, SplitSize{3}};
-  EXPECT_TRUE(ShrinkOn("cr-forgotten", buffered).value ==
-              (Case{"\r\n", {.buffer_size = 1}, {}, Cuts{}}));
-
-  const Case members = {"one\ntwo\nsix\n", {.codec = Codec::kGzip}, {{4, 6, 9}, {2}}, Cuts{{5}}};
-  const Case gzip = ShrinkOn("gzip-first-member", members).value;
-  EXPECT_EQ(gzip.content, "a");
-  EXPECT_TRUE(gzip.layout == (Layout{{0}, {}}));
-}
-
-TEST(Shrink, CutsALargeFileDownInFewRequests) {
-  std::string records;
-  for (int i = 0; i < 9000; ++i) (records += std::to_string(i)) += "\r\n";
-  const Shrunk batch = ShrinkOn("one-batch-only", {.content = records, .splitting = Cuts{}});
-  EXPECT_EQ(batch.value.content.size(), 4097);
-  EXPECT_LT(batch.requests, 400);
-
-  // At the third edge of a buffer whose size is no power of two, after an empty record.
-  const Case late = {
-      .content = "\n" + records.substr(0, 998) + std::string(29'000, 'z') + "\r\nb\n",
-      .splitting = Cuts{}};
-  const Shrunk edge = ShrinkOn("cr-forgotten-10000", late);
-  EXPECT_EQ(edge.value.content, std::string(9999, 'a') + "\r\n");
-  EXPECT_LT(edge.requests, 400);
-}
-
-TEST(Shrink, ScalesAFailureDownWithTheBufferOption) {
-  const Case large = {.content = std::string(4095, 'a') + "\r\n", .splitting = Cuts{}};
-  EXPECT_EQ(ShrinkOn("cr-forgotten", large).value.content, "\r\n");
-}
-
-TEST(Shrink, SlidesNeitherIntoAnotherFaultNorIntoARefusal) {
-  const Case value = {.content = "one\ntwo\nthree\n", .splitting = Cuts{{8}}};
-  for (const Outcome outcome : {Outcome::kError, Outcome::kRefused}) {
-    const Tamper when_short = [&](const Request& request, Reply& reply) {
-      if (request.file->size() < 7) reply.End(outcome, "too short");
-    };
-    EXPECT_EQ(ShrinkOn("boundary-lost", value, when_short).value.content.size(), 7);
-  }
-}
-
-TEST(CaseEdits, KeepMarksOnTheirBytes) {
-  const Case value = {"a--b--c", {}, {{4}, {7}}, Cuts{{1, 2, 6}}};
-  EXPECT_TRUE(Substituted(value, "--", "+") == (Case{"a+b+c", {}, {{3}, {5}}, Cuts{{1, 2, 4}}}));
-  EXPECT_TRUE(Without(value, 1, 3) == (Case{"a--c", {}, {{1}, {4}}, Cuts{{1, 1, 3}}}));
-
-  Case many = {.content = std::string(1000, 'a')};
-  LimitSplits(10, many);
-  EXPECT_EQ(CutsOf(many.splitting, 1000).size(), 9);
-}
-
-SearchSpace SpaceOf(const Dialect& dialect = {}, Drive drive = Drive::kRanges) {
-  SearchSpace space{MakeReferenceSubject(drive)->capabilities(), dialect};
-  if (dialect.rows) space.capabilities.options = {Option::kQuote, Option::kSkipHeader};
-  return space;
-}
-
-TEST(RandomCases, AreRichInWhatReadersGetWrong) {
-  constexpr int kCases = 3000;
-  const SearchSpace space = SpaceOf();
-  Random random(1);
-  std::map<std::string, int> counts;
-  std::set<char> bytes;
-  for (int i = 0; i < kCases; ++i) {
-    const Case value = RandomCase(space, random);
-    ASSERT_TRUE(Supports(space.capabilities, value));
-    const std::string& content = value.content;
-    bytes.insert(content.begin(), content.end());
-    for (const char* piece : {"\r\n", "\n\n", "\r\r", "\ra", "\n\r"}) {
-      counts[piece] += content.find(piece) != content.npos ? 1 : 0;
-    }
-    counts["NUL"] += content.find('\0') != content.npos ? 1 : 0;
-    counts["leading BOM"] += content.starts_with("\uFEFF") ? 1 : 0;
-    counts["unterminated"] += content.ends_with('a') ? 1 : 0;
-    counts["plain"] += value.options == ReadOptions{} ? 1 : 0;
-    for (const Option option : kOptions) {
-      counts[std::string(Name(option))] += IsSet(value.options, option) ? 1 : 0;
-    }
-    counts["members"] += value.layout.member_ends.empty() ? 0 : 1;
-    counts["short reads"] += value.read_sizes.empty() ? 0 : 1;
-    counts["overshoot"] += value.overshoot != 0 ? 1 : 0;
-    counts["hole"] += value.hole ? 1 : 0;
-    counts["handoff"] += value.handoff ? 1 : 0;
-    if (value.splitting.index() != Splitting(SplitCount{}).index()) {
-      ++counts["splitting " + std::to_string(value.splitting.index())];
-    }
-  }
-  for (const auto& [trait, count] : counts) EXPECT_GT(count, kCases / 50) << trait;
-  EXPECT_GT(bytes.size(), 200);
-}
-
-TEST(RandomCases, AreMostlyValidInEachDialect) {
-  for (const Dialect& dialect :
-       {Dialect{}, Dialect{.bytes = Bytes::kUtf8}, Dialect{.line_ends = {.lf = false, .cr = false}},
-        Dialect{.bytes = Bytes::kText, .mixed_line_ends = false, .rows = true}}) {
-    Random random(1);
-    ModelOutput output;
-    int valid = 0;
-    for (int i = 0; i < 500; ++i) {
-      const Case value = RandomCase(SpaceOf(dialect), random);
-      valid += RunModel(value.content, value.options, dialect, 0, output) ? 1 : 0;
-    }
-    EXPECT_GT(valid, 375);
-  }
-}
-
-TEST(SurveyCases, PutEveryByteAtEveryPlaceInAFewFiles) {
-  Random random(1);
-  std::string all;
-  for (std::uint64_t ordinal = 0; ordinal < 22; ++ordinal) {
-    all += OddityCase(SpaceOf(), ordinal, random).content;
-  }
-  for (int code = 0; code < 256; ++code) {
-    const auto byte = static_cast<char>(code);
-    if (byte == '\r' || byte == '\n') continue;
-    std::string places = "?a\n?\na?a\na?\n";
-    std::ranges::replace(places, '?', byte);
-    EXPECT_NE(all.find(places), std::string::npos) << code;
-  }
-}
-
-TEST(LargeCases, OpenWithALineEndAcrossEveryRoundOffset) {
-  Random random(1);
-  const Case value = LargeCase(SpaceOf(), Shape::kEdges, 1 << 16, 0, random);
-  for (const std::size_t edge : {1000, 1024, 4096, 8192, 32768, 65536}) {
-    EXPECT_EQ(value.content.substr(edge - 1, 2), "\r\n") << edge;
-  }
-}
-
-TEST(LargeCases, KeepToTheirScaleAndToWhatIsDeclared) {
-  constexpr std::uint64_t kScale = 1 << 11;
-  for (const Drive drive : {Drive::kRanges, Drive::kSize, Drive::kCount}) {
-    const SearchSpace space = SpaceOf({}, drive);
-    Random random(1);
-    for (const Shape shape : kShapes) {
-      for (std::uint64_t ordinal = 0; ordinal < 240; ordinal += 7) {
-        const Case value = LargeCase(space, shape, kScale, ordinal, random);
-        ASSERT_TRUE(Supports(space.capabilities, value));
-        ASSERT_LT(value.content.size(), 64 * kScale) << static_cast<int>(shape) << ' ' << ordinal;
-      }
-    }
-  }
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
-target_sources(splitcheck_properties PRIVATE
-  adapter.cc bundled_adapters.cc child.cc command.cc function_subject.cc serve.cc protocol.cc reference.cc
-  reply_parser.cc shell_words.cc)
-target_link_libraries(splitcheck_properties PRIVATE PkgConfig::uv simdjson::simdjson)
+splitcheck_add_module(subjects
+  HEADERS bundled_adapters.h function_subject.h process_subject.h protocol.h reference_subject.h
+  SOURCES adapter.cc bundled_adapters.cc command.cc function_subject.cc protocol.cc reference.cc
+    reply_parser.cc serve.cc
+  USES case_files
+  LIBRARIES simdjson::simdjson)
 
 splitcheck_add_python_test(subjects.command command_test.py)
 splitcheck_add_python_test(subjects.process process_test.py)

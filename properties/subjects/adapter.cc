@@ -1,11 +1,11 @@
-#include "properties/subjects/adapter.h"
+#include "adapter.h"
 
 #include <fmt/core.h>
 
-#include "properties/subjects/pace.h"
-#include "properties/subjects/protocol.h"
+#include "pace.h"
 #include "splitcheck/properties/bytes_text.h"
-#include "splitcheck/properties/stop.h"
+#include "splitcheck/properties/driver.h"
+#include "splitcheck/properties/protocol.h"
 
 namespace splitcheck {
 namespace {
@@ -62,6 +62,7 @@ class AdapterSubject final : public Subject {
     Result<std::unique_ptr<Child>> child = launch_();
     if (!child) return tl::unexpected(child.error());
     child_ = std::move(*child);
+    child_->StopOn(limits_.stop);
     const Child::Wait wait = WaitForLine(limits_.start_timeout);
     if (wait == Child::Wait::kStopped) return BadArgument("the run was interrupted");
     if (wait == Child::Wait::kEnded && child_->output().empty()) {
@@ -87,12 +88,13 @@ class AdapterSubject final : public Subject {
  private:
   // The first request may load half an engine, so it is not one whose time matters.
   Result<void> WarmUp() {
-    const Case value{.content = "a\n"};
-    const StoredFile file(value);
-    const Range whole{0, file.size()};
-    Request request{.file = &file, .options = &value.options};
-    request.columns = capabilities_->dialect.rows ? 1 : 0;
-    if (capabilities_->drive == Drive::kRanges) request.ranges = {&whole, 1};
+    const Case test_case{.content = "a\n"};
+    const StoredFile file(test_case, capabilities_->suffix);
+    Schedules unsplit;
+    DriverOf(capabilities_->drive).PlanUnsplit(file.bytes(), unsplit);
+    const Request request = unsplit.Apply(0, {.file = &file,
+                                              .options = &test_case.options,
+                                              .columns = capabilities_->dialect.rows ? 1U : 0U});
     Reply reply;
     Converse({&request, 1}, {&reply, 1}, 3 * limits_.timeout + 4 * start_time_);
     if (reply.outcome == Outcome::kBroken) return BadArgument(reply.message);
@@ -103,10 +105,10 @@ class AdapterSubject final : public Subject {
   }
 
   void Exchange(std::span<const Request> requests, std::span<Reply> replies) {
-    if (!child_ && !broken_ && !StopRequested()) {
+    if (!child_ && !broken_ && !limits_.stop.stop_requested()) {
       if (const Result<void> started = Start(); !started) broken_ = started.error().message;
     }
-    if (StopRequested()) return EndAll(replies, Outcome::kStopped, "");
+    if (limits_.stop.stop_requested()) return EndAll(replies, Outcome::kStopped, "");
     if (broken_) return EndAll(replies, Outcome::kBroken, *broken_);
     const Pace::Work work = Pace::WorkOf(requests, capabilities_->drive);
     const auto began = Clock::now();
@@ -117,7 +119,7 @@ class AdapterSubject final : public Subject {
 
   // Leaves no child unless it answered.
   void Converse(std::span<const Request> requests, std::span<Reply> replies, Seconds limit) {
-    Result<std::string> line = FormatRequests(requests, capabilities_->drive);
+    Result<std::string> line = FormatRequests(requests, *capabilities_);
     if (!line) return EndAll(replies, Outcome::kBroken, line.error().message);
     child_->errors().clear();
     child_->Send(std::move(*line));

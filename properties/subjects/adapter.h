@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "properties/subjects/child.h"
+#include "splitcheck/properties/child.h"
 #include "splitcheck/properties/process_subject.h"
 
 namespace splitcheck {

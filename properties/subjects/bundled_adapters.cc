@@ -1,7 +1,7 @@
 #include "splitcheck/properties/bundled_adapters.h"
 
-#include "properties/case/json.h"
 #include "splitcheck/properties/files.h"
+#include "splitcheck/properties/json.h"
 
 namespace splitcheck {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "properties/subjects/child.h"
-#include "properties/subjects/pace.h"
+#include "pace.h"
+#include "splitcheck/properties/child.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/shell_words.h"
 
@@ -30,7 +30,8 @@ class CommandSubject final : public Subject {
   CommandSubject(std::vector<std::string> words, Drive drive, ProcessLimits limits)
       : words_(std::move(words)),
         capabilities_{.name = words_[0], .drive = drive},
-        pace_(limits.timeout) {
+        pace_(limits.timeout),
+        stop_(limits.stop) {
     capabilities_.dialect.terminator = Terminator::kStrip;
     if (CutsAfterCr()) line_ends_ = "\r\n";
   }
@@ -58,11 +59,11 @@ class CommandSubject final : public Subject {
   // Output is cut at LF. A command that copies its split unchanged, and takes a lone CR for a line
   // end, needs it cut there too.
   bool CutsAfterCr() {
-    const Case value{.content = "a\rbcd\refg\r"};
-    const StoredFile file(value);
-    const Range half{0, file.size() / 2};
-    Request request{.file = &file, .options = &value.options, .amount = 2};
-    if (capabilities_.drive == Drive::kRanges) request.ranges = {&half, 1};
+    const Case cr_lines{.content = "a\rbcd\refg\r"};
+    const StoredFile file(cr_lines);
+    Schedules halves;
+    DriverOf(capabilities_.drive).PlanSplit(SplitCount{2}, file.bytes(), capabilities_, halves);
+    const Request request = halves.Apply(0, {.file = &file, .options = &cr_lines.options});
     Reply ignored;
     return Print(request, 0, ignored) == "a\rbcd\r";
   }
@@ -77,6 +78,7 @@ class CommandSubject final : public Subject {
       return "";
     }
     Child& child = **started;
+    child.StopOn(stop_);
     child.CloseInput();
     const Pace::Work work{1, static_cast<double>(request.file->decoded_size())};
     const auto began = std::chrono::steady_clock::now();
@@ -115,6 +117,7 @@ class CommandSubject final : public Subject {
   std::vector<std::string> words_;
   Capabilities capabilities_;
   Pace pace_;
+  std::stop_token stop_;
   std::string_view line_ends_ = "\n";
 };
 

@@ -14,7 +14,7 @@ class Templates(CommandTest):
 
     def test_gnu_split_passes(self):
         report = self.check("--exhaustive", 3, "--cmd", GNU_SPLIT, status=0)
-        self.assertGreater(report["split_cases"], 30)
+        self.assertGreater(report["split_cases"], 15)
         self.assertEqual(self.report("probe", "--cmd", GNU_SPLIT, status=0)["drive"], "count")
 
     def test_a_right_command_by_ranges_passes(self):

@@ -46,15 +46,16 @@ class FunctionSubject final : public Subject {
  private:
   template <typename Function>
   static void ReadWith(const Function& read, const Request& request, Reply& reply) {
+    const ReadOptions options = ToReadOptions(*request.options);
     for (const Range range : request.ranges) {
       Records records;
       if constexpr (kTakesSource<Function>) {
-        records = Call<Function, const ByteSource&>(read, request.file->NewSource(), range,
-                                                    *request.options);
+        records =
+            Call<Function, const ByteSource&>(read, request.file->NewSource(), range, options);
       } else {
         const Result<std::filesystem::path> path = request.file->Path();
         if (!path) return reply.End(Outcome::kBroken, path.error().message);
-        records = Call(read, *path, range, *request.options);
+        records = Call(read, *path, range, options);
       }
       for (const std::string& record : records) reply.records.Add(record);
       reply.EndSplit();

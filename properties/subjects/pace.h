@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "splitcheck/properties/subject.h"
+#include "splitcheck/properties/driver.h"
 
 namespace splitcheck {
 
@@ -25,9 +25,9 @@ class Pace {
     constexpr double kWorkOfOpening = 256;
     Work work;
     for (const Request& request : requests) {
-      const std::uint64_t amount = std::max<std::uint64_t>(request.amount.value_or(1), 1);
-      std::uint64_t splits = drive == Drive::kRanges ? request.ranges.size() : amount;
-      if (drive == Drive::kSize && request.amount) splits = request.file->size() / amount + 1;
+      const Driver& driver = DriverOf(drive);
+      const std::uint64_t splits =
+          driver.traits.one_pass ? 1 : std::max<std::uint64_t>(driver.PartsIn(request), 1);
       work.splits += static_cast<double>(splits);
       work.bytes += static_cast<double>(splits) *
                     (static_cast<double>(request.file->decoded_size()) + kWorkOfOpening);

@@ -1,9 +1,11 @@
-#include "properties/subjects/protocol.h"
+#include "splitcheck/properties/protocol.h"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "properties/case/json.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/case_json.h"
+#include "splitcheck/properties/driver.h"
+#include "splitcheck/properties/formats.h"
 #include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
@@ -11,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t kLargestBatch = 4096;
 
-constexpr std::array<std::pair<const char*, bool Capabilities::*>, 8> kFlags = {
+constexpr std::array<std::pair<const char*, bool Capabilities::*>, 13> kFlags = {
     {{"ordered", &Capabilities::ordered},
      {"huge_files", &Capabilities::huge_files},
      {"past_end", &Capabilities::past_end},
@@ -19,49 +21,90 @@ constexpr std::array<std::pair<const char*, bool Capabilities::*>, 8> kFlags = {
      {"offsets", &Capabilities::offsets},
      {"resume", &Capabilities::resume},
      {"dynamic_split", &Capabilities::dynamic_split},
-     {"digests", &Capabilities::digests}}};
+     {"digests", &Capabilities::digests},
+     {"empty_chunks", &Capabilities::empty_chunks},
+     {"whole_characters", &Capabilities::whole_characters},
+     {"several_files", &Capabilities::several_files},
+     {"filters", &Capabilities::filters},
+     {"writes", &Capabilities::writes}}};
 
-// A name from a later release is passed over, as an unknown field is.
-template <typename T>
-std::vector<T> KnownNames(const Json& hello, const char* key,
-                          std::optional<T> (*named)(std::string_view), T implied) {
-  std::vector<T> known;
-  if (!hello.contains(key)) return known;
-  for (const Json& name : ListFromJson(hello[key])) {
-    const std::optional<T> value = named(name.get<std::string>());
-    if (value && *value != implied) known.push_back(*value);
+// The two fields that declare a subject's own settings, and whether theirs change the records.
+constexpr std::array kSettingFields = {std::pair("settings", true), std::pair("tuning", false)};
+
+// A misspelt name would turn its search off, so it is an error.
+std::vector<std::string> NamesIn(const Json& hello, const char* field, const char* what,
+                                 const std::vector<std::string_view>& known) {
+  std::vector<std::string> names;
+  if (!hello.contains(field)) return names;
+  for (const Json& name : ListFromJson(hello[field])) {
+    if (std::ranges::count(known, names.emplace_back(TextFromJson(name))) == 0) {
+      throw std::invalid_argument(Unknown(what, names.back(), known));
+    }
   }
-  return known;
+  return names;
 }
 
-Result<std::string> FormatRequest(const Request& request, Drive drive) {
-  const Result<std::filesystem::path> path = request.file->Path();
-  if (!path) return tl::unexpected(path.error());
+void ReadOptionsAndCodecs(const Json& hello, Capabilities& can) {
+  std::vector<std::string_view> known;
+  for (const OptionSpec& option : AllOptions()) known.push_back(option.name);
+  for (const std::string_view name : NamesIn(hello, "options", "option", known)) {
+    if (name != kCodecOption.name) can.options.emplace_back(name);
+  }
+  known.clear();
+  for (const Codec codec : kCodecs) known.push_back(Name(codec));
+  for (const std::string& name : NamesIn(hello, "codecs", "codec", known)) {
+    if (CodecNamed(name) != Codec::kNone) can.codecs.push_back(*CodecNamed(name));
+  }
+}
+
+void ReadOwnSettings(const Json& hello, Capabilities& can) {
+  for (const auto& [field, changes_records] : kSettingFields) {
+    if (!hello.contains(field)) continue;
+    for (const auto& [name, values] : ObjectFromJson(hello[field])) {
+      if (!values.is_array() || values.empty()) {
+        throw std::invalid_argument(Shown(name) + " in " + field + " needs a list of values");
+      }
+      if (std::ranges::count(can.settings, name, &OwnSetting::name) != 0) {
+        throw std::invalid_argument(Shown(name) + " is in both settings and tuning");
+      }
+      can.settings.push_back({name, {}, changes_records});
+      for (const Json& value : values) can.settings.back().values.push_back(FormatJson(value, -1));
+    }
+  }
+}
+
+// This writes the file.
+Result<std::string> PathOf(const StoredFile& file) {
+  Result<std::filesystem::path> path = file.Path();
+  if (!path) return Forward(path);
   if (!IsUtf8(path->native())) {
     return BadArgument(Escape(path->native()) + ": JSON cannot carry a path that is not UTF-8");
   }
-  ReadOptions options = *request.options;
-  if (CodecOfFileName(path->filename().string()) == options.codec) options.codec = Codec::kNone;
+  return path->string();
+}
 
-  Json json = {{"path", path->string()}, {"options", OptionsToJson(options, BytesAs::kHex)}};
+Result<std::string> FormatRequest(const Request& request, const Capabilities& can) {
+  const Driver& driver = DriverOf(can.drive);
+  Json json = Json::object();
+  Settings options = *request.options;
+  for (const StoredFile* file :
+       request.files.empty() ? std::span(&request.file, 1) : request.files) {
+    if (driver.traits.one_pass) break;
+    Result<std::string> path = PathOf(*file);
+    if (!path) return path;
+    if (CodecOfFileName(*path) == CodecOf(options)) SetCodec(Codec::kNone, options);
+    (can.several_files ? json["paths"].emplace_back() : json["path"]) = std::move(*path);
+  }
+  json["options"] = OptionsToJson(options, BytesAs::kHex);
   if (request.handoff) AddHandoff(*request.handoff, json);
   if (request.columns != 0) json["columns"] = request.columns;
   if (request.digests) json["digests"] = true;
   for (const std::uint64_t size : request.file->read_sizes()) json["read_sizes"].push_back(size);
-  if (drive != Drive::kRanges) {
-    json[drive == Drive::kSize ? "size" : "count"] =
-        request.amount ? Json(*request.amount) : Json();
-    return FormatJson(json, -1);
-  }
-  // There may be thousands, too many to build a tree for.
+  if (!can.settings.empty()) json["settings"] = SettingsToJson(can.AllSettings(request.settings));
   std::string line = FormatJson(json, -1);
   line.back() = ',';
-  line += R"("ranges":[)";
-  for (const Range& range : request.ranges) {
-    fmt::format_to(std::back_inserter(line), "{}[{},{}]",
-                   &range == request.ranges.data() ? "" : ",", range.start, range.length);
-  }
-  return line + "]}";
+  driver.AppendField(request, line);
+  return line + '}';
 }
 
 }  // namespace
@@ -75,11 +118,14 @@ Result<Capabilities> ParseHello(std::string_view line) {
     if (ReadField(hello, "protocol", CountFromJson) != 1)
       throw std::invalid_argument("only protocol 1 is known");
     can.name = hello.value("name", "adapter");
-    can.drive = static_cast<Drive>(ReadField(hello, "drive", [](const Json& name) {
-      return IndexOfName(name, {"ranges", "size", "count"});
-    }));
-    can.options = KnownNames(hello, "options", OptionNamed, Option::kCodec);
-    can.codecs = KnownNames(hello, "codecs", CodecNamed, Codec::kNone);
+    std::vector<std::string_view> drives;
+    for (const Drive drive : AllDrives()) drives.push_back(Name(drive));
+    can.drive = static_cast<Drive>(
+        ReadField(hello, "drive", [&](const Json& name) { return IndexOfName(name, drives); }));
+    ReadOptionsAndCodecs(hello, can);
+    ReadOwnSettings(hello, can);
+    can.grammar = hello.value("grammar", "");
+    can.suffix = hello.value("suffix", "");
     if (hello.contains("dialect")) can.dialect = DialectFromJson(hello["dialect"]);
     for (const auto& [name, flag] : kFlags) can.*flag = hello.value(name, can.*flag);
     if (hello.contains("batch")) {
@@ -95,17 +141,23 @@ std::string FormatHello(const Capabilities& can) {
                 {"name", can.name},
                 {"drive", Name(can.drive)},
                 {"dialect", DialectToJson(can.dialect)}};
-  for (const Option option : can.options) hello["options"].push_back(Name(option));
+  for (const OptionName& option : can.options) hello["options"].push_back(option.name);
+  for (const OwnSetting& setting : can.settings) {
+    Json& values = hello[setting.changes_records ? "settings" : "tuning"][setting.name];
+    for (const std::string& value : setting.values) values.push_back(Json::parse(value));
+  }
+  if (!can.grammar.empty()) hello["grammar"] = can.grammar;
+  if (!can.suffix.empty()) hello["suffix"] = can.suffix;
   for (const Codec codec : can.codecs) hello["codecs"].push_back(Name(codec));
   for (const auto& [name, flag] : kFlags) hello[name] = can.*flag;
   hello.erase("digests");
   return FormatJson(hello, -1);
 }
 
-Result<std::string> FormatRequests(std::span<const Request> requests, Drive drive) {
+Result<std::string> FormatRequests(std::span<const Request> requests, const Capabilities& can) {
   std::string list;
   for (const Request& request : requests) {
-    const Result<std::string> one = FormatRequest(request, drive);
+    const Result<std::string> one = FormatRequest(request, can);
     if (!one) return one;
     list.append(list.empty() ? "" : ",").append(*one);
   }

@@ -16,7 +16,7 @@ Result<Capabilities> ParseHello(std::string_view line);
 std::string FormatHello(const Capabilities& can);
 
 // Several requests make a batch. This writes their files.
-Result<std::string> FormatRequests(std::span<const Request> requests, Drive drive);
+Result<std::string> FormatRequests(std::span<const Request> requests, const Capabilities& can);
 
 // Keeps its buffers between lines.
 class ReplyParser {

@@ -219,8 +219,7 @@ class AsLanguagesWriteIt(CommandTest):
         }.items():
             with self.subTest(name):
                 self.assertEqual(outcome(methods), clean)
-        self.assertEqual(outcome(options=None, dialect={"bom": None, "later": 1}), clean)
-        self.assertEqual(outcome(options=["later"], codecs=["later"]), clean)
+        self.assertEqual(outcome(options=None, dialect={"bom": None}, later=1), clean)
 
     def test_an_error_may_quote_any_bytes(self):
         for quoted in (rb"\udc80", b"\xff"):
@@ -229,7 +228,7 @@ class AsLanguagesWriteIt(CommandTest):
                 os.write(1, self.encode(message) if "name" in message else
                             b'{{"error": "bad %s"}}\\n' % {quoted!r})
             """
-            [failure] = self.check("--first", *self.adapter(fails), status=1)["failures"]
+            [failure] = self.check("--first", *self.adapter(fails, dialect={"bom": "keep"}), status=1)["failures"]
             self.assertEqual((failure["kind"], failure["message"]), ("error", "bad ?"))
 
 

@@ -1,6 +1,7 @@
 #include <array>
 
-#include "splitcheck/properties/subject.h"
+#include "splitcheck/properties/reference_subject.h"
+#include "splitcheck/properties/text_options.h"
 #include "splitcheck/reader/plan.h"
 #include "splitcheck/reader/range_tracker.h"
 #include "splitcheck/reader/record_reader.h"
@@ -17,30 +18,31 @@ class ReferenceSubject final : public Subject {
   const Capabilities& capabilities() const override { return capabilities_; }
 
   void Read(const Request& request, Reply& reply) override {
+    options_ = ToReadOptions(*request.options);
     for (const Range range : request.ranges) ReadSplit(request, {range}, reply);
     if (!request.ranges.empty()) return;
     const Result<std::vector<Split>> splits =
-        PlanSplits(request.file->NewSource(), *request.options, request.amount.value_or(kAll));
+        PlanSplits(request.file->NewSource(), options_, request.amount.value_or(kAll));
     if (!splits) return reply.End(Outcome::kError, splits.error().message);
     for (const Split& split : *splits) ReadSplit(request, split, reply);
   }
 
  private:
-  static void ReadSplit(const Request& request, const Split& split, Reply& reply) {
+  void ReadSplit(const Request& request, const Split& split, Reply& reply) {
     if (reply.outcome != Outcome::kOk) return;
     if (request.digests) reply.digests.emplace_back();
     if (request.handoff) {
       ReadWithHandoff(request, split, reply);
     } else {
-      RecordReader reader(request.file->NewSource(), split, *request.options);
+      RecordReader reader(request.file->NewSource(), split, options_);
       Take(reader, kAll, request, reply);
     }
     reply.EndSplit();
   }
 
-  static void ReadWithHandoff(const Request& request, const Split& split, Reply& reply) {
+  void ReadWithHandoff(const Request& request, const Split& split, Reply& reply) {
     RangeTracker tracker(split);
-    RecordReader first(request.file->NewSource(), tracker, *request.options);
+    RecordReader first(request.file->NewSource(), tracker, options_);
     Take(first, request.handoff->after_records, request, reply);
     std::optional<Split> rest;
     if (request.handoff->kind == Handoff::Kind::kResume) {
@@ -50,20 +52,19 @@ class ReferenceSubject final : public Subject {
       Take(first, kAll, request, reply);
     }
     if (!rest) return;
-    RecordReader second(request.file->NewSource(), *rest, *request.options);
+    RecordReader second(request.file->NewSource(), *rest, options_);
     Take(second, kAll, request, reply);
   }
 
-  static void Take(RecordReader& reader, std::uint64_t most, const Request& request, Reply& reply) {
-    const ReadOptions& options = *request.options;
-    const bool decoded_offsets = options.codec != Codec::kBzip2 || !IsSplittable(options);
+  void Take(RecordReader& reader, std::uint64_t most, const Request& request, Reply& reply) {
+    const bool decoded_offsets = options_.codec != Codec::kBzip2 || !IsSplittable(options_);
     const auto add = [&](std::string_view record, std::uint64_t offset) {
       if (request.digests) return reply.digests.back().Add(record);
       reply.records.Add(record);
       if (decoded_offsets) reply.offsets.push_back(offset);
     };
     for (Record record; most > 0 && reader.Next(record); --most) {
-      if (options.separator) {
+      if (options_.separator) {
         add(FormatRow(std::array<Field, 2>{record.key, record.value}), record.offset);
       } else {
         add(record.value, record.offset);
@@ -72,6 +73,7 @@ class ReferenceSubject final : public Subject {
     if (reader.error()) reply.End(Outcome::kError, reader.error()->message);
   }
 
+  ReadOptions options_;  // Of the present request.
   Capabilities capabilities_ = {.name = "reference",
                                 .options = {kOptions.begin() + 1, kOptions.end()},
                                 .codecs = {kCodecs.begin() + 1, kCodecs.end()},

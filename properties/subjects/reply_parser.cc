@@ -3,8 +3,8 @@
 
 #include <stdexcept>
 
-#include "properties/subjects/protocol.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/protocol.h"
 
 namespace splitcheck {
 namespace {
@@ -67,7 +67,13 @@ void ReadReply(object fields, const Request& request, bool reads_offsets, Reply&
   }
   if (const auto digests = Find(fields, "digests"); digests && request.digests) {
     for (const element digest : array(*digests)) {
-      reply.digests.push_back({std::uint64_t(digest.at(0)), std::uint64_t(digest.at(1))});
+      Digest& split =
+          reply.digests.emplace_back(std::uint64_t(digest.at(0)), std::uint64_t(digest.at(1)));
+      split.has_order = array(digest).size() >= 4;
+      if (split.has_order) {
+        split.joined_crc = static_cast<std::uint32_t>(std::uint64_t(digest.at(2)));
+        split.joined_size = std::uint64_t(digest.at(3));
+      }
       reply.EndSplit();
     }
     const auto hidden = Find(fields, "hidden");
@@ -82,6 +88,7 @@ void ReadReply(object fields, const Request& request, bool reads_offsets, Reply&
   } else {
     throw std::invalid_argument("it has none of splits, records, refused and error");
   }
+  if (const auto counted = Find(fields, "counted")) reply.counted = std::uint64_t(*counted);
   if (!request.ranges.empty() && !reply.splits_hidden &&
       reply.split_ends.size() != request.ranges.size()) {
     throw std::invalid_argument(fmt::format("it has {} splits for {} ranges",

@@ -2,11 +2,12 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "properties/case/json.h"
-#include "properties/check/compare.h"
-#include "properties/subjects/adapter.h"
-#include "properties/subjects/protocol.h"
+#include "adapter.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/case_json.h"
+#include "splitcheck/properties/compare.h"
+#include "splitcheck/properties/driver.h"
+#include "splitcheck/properties/protocol.h"
 
 namespace splitcheck {
 namespace {
@@ -21,27 +22,40 @@ Json ReplyToJson(const Reply& reply) {
     for (std::size_t j = split.first; j < split.last; ++j)
       records.push_back(ToHex(reply.records[j]));
   }
-  if (reply.splits_hidden) return {{"records", std::move(splits[0])}};
-  Json json = {{"splits", std::move(splits)}};
+  Json json = reply.splits_hidden ? Json{{"records", std::move(splits[0])}}
+                                  : Json{{"splits", std::move(splits)}};
+  if (reply.counted) json["counted"] = *reply.counted;
   if (!reply.offsets.empty()) json["offsets"].push_back(reply.offsets);
   return json;
 }
 
 Json Answer(Subject& subject, const Json& asked) {
-  const std::filesystem::path path = asked["path"].get<std::string>();
+  const Capabilities& can = subject.capabilities();
+  Schedules schedules;
+  Case sent;
+  DriverOf(can.drive).ParseField(asked, schedules, sent.content);
+  Settings options = OptionsFromJson(asked["options"], BytesAs::kHex);
   const auto read_sizes = asked.value("read_sizes", std::vector<std::uint64_t>());
-  const auto file = ValueOrThrow(StoredFile::Open(path, read_sizes));
-  ReadOptions options = OptionsFromJson(asked["options"], BytesAs::kHex);
-  if (options.codec == Codec::kNone) options.codec = CodecOfFileName(path.filename().string());
-  std::vector<Range> ranges;
-  for (const Json& range : asked.value("ranges", Json::array()))
-    ranges.push_back({range[0], range[1]});
-  const Json amount = asked.value("size", asked.value("count", Json()));
-
-  Request request{file.get(), &options, ranges};
-  if (!amount.is_null()) request.amount = CountFromJson(amount);
-  request.handoff = HandoffFromJson(asked);
-  request.columns = asked.value("columns", 0);
+  std::vector<std::unique_ptr<StoredFile>> opened;
+  std::vector<const StoredFile*> files;
+  for (const Json& path : asked.value("paths", asked.value("path", Json()))) {
+    files.push_back(
+        opened.emplace_back(ValueOrThrow(StoredFile::Open(TextFromJson(path), read_sizes))).get());
+    if (CodecOf(options) == Codec::kNone) SetCodec(CodecOfFileName(TextFromJson(path)), options);
+  }
+  const StoredFile inline_file(sent);
+  Settings settings = SettingsFromJson(asked.value("settings", Json::object()));
+  for (const OwnSetting& setting : can.settings) {
+    const Setting* given = settings.Find(setting.name);
+    if (given != nullptr && *given == setting.At(0)) settings.Erase(setting.name);
+  }
+  const Request request =
+      schedules.Apply(0, {.file = files.empty() ? &inline_file : files[0],
+                          .options = &options,
+                          .handoff = HandoffFromJson(asked),
+                          .columns = asked.value("columns", 0U),
+                          .files = std::span(files).first(can.several_files ? files.size() : 0),
+                          .settings = &settings});
   Reply reply;
   subject.Read(request, reply);
   return ReplyToJson(reply);

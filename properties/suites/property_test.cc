@@ -1,11 +1,11 @@
 // RapidCheck properties of the reference reader. Each must also fail on a faulty reader.
 #include <gmock/gmock.h>
 
-#include "properties/check/splitting.h"
 #include "properties/mutants/mutants.h"
 #include "reader/examples/word_count.h"
 #include "splitcheck/properties/function_subject.h"
 #include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/splitting.h"
 #include "splitcheck/rapidcheck.h"
 #include "splitcheck/reader/kernels.h"
 #include "splitcheck/reader/plan.h"
@@ -23,9 +23,9 @@ using testing::AssertionSuccess;
 constexpr std::string_view kBom = "\xEF\xBB\xBF";
 
 std::unique_ptr<Subject> Mutant(std::string_view name) {
-  const Specimen* specimen = FindSpecimen(name);
-  if (specimen == nullptr) throw std::invalid_argument("there is no mutant " + std::string(name));
-  return specimen->make_in_process();
+  const TestReader* reader = FindTestReader(name);
+  if (reader == nullptr) throw std::invalid_argument("there is no mutant " + std::string(name));
+  return reader->make_in_process();
 }
 
 // Takes every codec, and gives the whole file to every split.
@@ -44,33 +44,34 @@ rc::Gen<Case> PlainCases(const Subject& subject, const std::vector<Option>& pinn
                          const ReadOptions& values = {}) {
   Capabilities can = subject.capabilities();
   can.huge_files = can.resume = can.dynamic_split = false;
-  return rc::gen::map(Cases(can, {}, pinned, values), [](Case value) {
-    if (IsEvery(value.splitting)) value.splitting = SplitSize{1 + value.content.size() % 5};
-    return value;
+  return rc::gen::map(Cases(can, {}, pinned, values), [](Case test_case) {
+    if (IsEvery(test_case.splitting))
+      test_case.splitting = SplitSize{1 + test_case.content.size() % 5};
+    return test_case;
   });
 }
 
-Reply Read(Subject& subject, const Case& value) {
-  const StoredFile file(value);
+Reply Read(Subject& subject, const Case& test_case) {
+  const StoredFile file(test_case);
   std::vector<Range> ranges = {{0, file.size()}};
-  for (const std::uint64_t cut : CutsOf(value.splitting, file.size())) {
+  for (const std::uint64_t cut : CutsOf(test_case.splitting, file.size())) {
     ranges.back().length = cut - ranges.back().start;
     ranges.push_back({cut, file.size() - cut});
   }
   Reply reply;
-  subject.Read({&file, &value.options, ranges}, reply);
+  subject.Read({&file, &test_case.options, ranges}, reply);
   return reply;
 }
 
 Records RecordsOf(const Reply& reply) { return reply.records.Copy(0, reply.records.size()); }
 
-struct Format {
+struct NamedOptions {
   const char* name;
   ReadOptions options;  // Those that are set here are pinned, and the others vary.
   const char* mutant = nullptr;
 };
 
-const std::vector<Format> kFormats = {
+const std::vector<NamedOptions> kFormats = {
     {"Lines", {}, "cut-inside-crlf"},
     {"Delimiter", {.delimiter = "<>"}, "cut-inside-delimiter"},
     {"OverlappingDelimiter", {.delimiter = "||"}, "self-overlap"},
@@ -92,22 +93,24 @@ const std::vector<Format> kFormats = {
 
 AssertionResult ReadsExactlyOnce(Subject& subject, const ReadOptions& options, int count) {
   std::vector<Option> pinned;
-  std::ranges::copy_if(kOptions, std::back_inserter(pinned),
-                       [&](Option option) { return IsSet(options, option); });
+  std::ranges::copy_if(kOptions, std::back_inserter(pinned), [&](Option option) {
+    return ToSettings(options).Find(Name(option)) != nullptr;
+  });
   Checker checker(subject, Probe(subject).dialect);
   int passed = 0;
-  const auto holds = [&](const Case& value) {
-    const Verdict verdict = checker.Check(value);
+  const auto holds = [&](const Case& test_case) {
+    const Verdict verdict = checker.Check(test_case);
     passed += verdict.status == Verdict::Status::kPass ? 1 : 0;
-    return verdict.failures.empty() ? AssertionSuccess() : gtest::ExactlyOnce(checker, value);
+    return verdict.failures.empty() ? AssertionSuccess() : gtest::ExactlyOnce(checker, test_case);
   };
   AssertionResult held =
-      ForAll(Cases(subject.capabilities(), checker.dialect(), pinned, options), holds, count);
+      ForAll(Cases(subject.capabilities(), *checker.format().DialectOf({}), pinned, options), holds,
+             count);
   EXPECT_TRUE(!held || passed > count * 3 / 4) << "only " << passed << " cases were valid input";
   return held;
 }
 
-using Formats = testing::TestWithParam<Format>;
+using Formats = testing::TestWithParam<NamedOptions>;
 
 TEST_P(Formats, AreReadExactlyOnce) {
   const int count = GetParam().options.codec == Codec::kNone ? 1000 : 250;
@@ -128,11 +131,14 @@ using Planner = std::function<std::vector<Range>(std::uint64_t size, std::uint64
 
 // Each size is tried as it is, and scaled past 32 bits.
 AssertionResult PlansTile(const Planner& plan) {
-  return ForAll(Cases(), [&](const Case& value) {
-    const auto amounts = AmountsOf(value.splitting, value.content.size(), Drive::kSize);
+  return ForAll(Cases(), [&](const Case& test_case) {
+    const std::uint64_t drawn =
+        IsEvery(test_case.splitting)
+            ? test_case.content.size() / 2 + 1
+            : SplitSizeOf(test_case.splitting, test_case.content.size()).value_or(1);
     for (const std::uint64_t scale : {1UL, (1UL << 33) + 1}) {
-      const std::uint64_t size = value.content.size() * scale;
-      const std::uint64_t wanted = (amounts.empty() ? 1 : amounts[amounts.size() / 2]) * scale;
+      const std::uint64_t size = test_case.content.size() * scale;
+      const std::uint64_t wanted = drawn * scale;
       const std::vector<Range> ranges = plan(size, wanted);
       std::uint64_t end = 0;
       for (const Range& range : ranges) {
@@ -161,16 +167,18 @@ TEST(Plan, FailsOnAPlannerThatDropsTheRemainder) {
 // Looks at the file itself, and not at the model.
 AssertionResult OffsetsAreTrue(Subject& subject) {
   const auto cases = PlainCases(subject, {Option::kCodec, Option::kEncoding, Option::kSeparator});
-  return ForAll(cases, [&](const Case& value) {
-    const Reply reply = Read(subject, value);
+  return ForAll(cases, [&](const Case& test_case) {
+    const Reply reply = Read(subject, test_case);
     if (reply.offsets.size() != reply.records.size()) return AssertionFailure() << "no offsets";
     for (std::size_t i = 0; i < reply.offsets.size(); ++i) {
       const std::uint64_t offset = reply.offsets[i];
-      std::string_view rest = value.content;
-      if (offset == 0 && rest.starts_with(kBom) && value.options.record_length == 0) {
+      std::string_view rest = test_case.content;
+      if (offset == 0 && rest.starts_with(kBom) &&
+          ToReadOptions(test_case.options).record_length == 0) {
         rest.remove_prefix(kBom.size());
       }
-      if (offset >= value.content.size() || !rest.substr(offset).starts_with(reply.records[i]) ||
+      if (offset >= test_case.content.size() ||
+          !rest.substr(offset).starts_with(reply.records[i]) ||
           (i > 0 && offset <= reply.offsets[i - 1])) {
         return AssertionFailure() << "record " << i << " is not at " << offset;
       }
@@ -198,17 +206,18 @@ TEST(Offsets, FailOnAReaderThatLosesCount) {
 // Each split gives the same records and offsets, or fails alike. Files are made long enough to
 // reach the kernels.
 AssertionResult SettingsChangeNothing(Subject& subject) {
-  const auto holds = [&](Case value) {
-    while (!value.content.empty() && value.content.size() < 200) value.content += value.content;
+  const auto holds = [&](Case test_case) {
+    while (!test_case.content.empty() && test_case.content.size() < 200)
+      test_case.content += test_case.content;
     const auto seen = [&] {
-      Reply reply = Read(subject, value);
+      Reply reply = Read(subject, test_case);
       if (reply.outcome != Outcome::kOk) reply.Clear();
       return std::tuple(RecordsOf(reply), reply.split_ends, reply.offsets);
     };
     const auto as_generated = seen();
-    value.read_sizes.clear();
+    test_case.read_sizes.clear();
     if (seen() != as_generated) return AssertionFailure() << "the read sizes matter";
-    value.options.buffer_size = 0;
+    test_case.options.Erase("buffer_size");
     for (std::size_t index = 0; index < KernelNames().size(); ++index) {
       const ScopedKernel kernel(index);
       if (seen() == as_generated) continue;
@@ -231,13 +240,14 @@ TEST(Settings, FailOnReadersThatDependOnThem) {
 }
 
 AssertionResult GzipIsOneSplit(Subject& subject) {
-  const auto holds = [&](const Case& value) {
-    if (PlanSplits(StoredFile(value).NewSource(), value.options, 1)->size() != 1) {
+  const auto holds = [&](const Case& test_case) {
+    if (PlanSplits(StoredFile(test_case).NewSource(), ToReadOptions(test_case.options), 1)
+            ->size() != 1) {
       return AssertionFailure() << "it is planned as several splits";
     }
-    Case plain{.content = value.content, .options = value.options, .splitting = Cuts{}};
-    plain.options.codec = Codec::kNone;
-    const Reply reply = Read(subject, value);
+    Case plain{.content = test_case.content, .options = test_case.options, .splitting = Cuts{}};
+    SetCodec(Codec::kNone, plain.options);
+    const Reply reply = Read(subject, test_case);
     const Reply content = Read(subject, plain);
     if (content.outcome != Outcome::kOk) return AssertionResult(reply.outcome == content.outcome);
     return AssertionResult(reply.outcome == Outcome::kOk &&
@@ -261,10 +271,10 @@ TEST(Gzip, FailsOnFaultyReaders) {
 using WordCounter = std::function<Result<examples::WordCounts>(const Case&, std::uint64_t)>;
 
 AssertionResult WordCountIgnoresTheSplitSize(const WordCounter& count) {
-  const auto holds = [&](const Case& value) {
-    const auto whole = count(value, kDefaultSplitSize);
+  const auto holds = [&](const Case& test_case) {
+    const auto whole = count(test_case, kDefaultSplitSize);
     for (const std::uint64_t size : {1, 2, 3, 5, 13}) {
-      const auto split = count(value, size);
+      const auto split = count(test_case, size);
       if (split.has_value() != whole.has_value() || (whole && *split != *whole)) {
         return AssertionFailure() << "it differs at a split size of " << size;
       }
@@ -275,16 +285,17 @@ AssertionResult WordCountIgnoresTheSplitSize(const WordCounter& count) {
 }
 
 TEST(Words, DoNotDependOnTheSplitSize) {
-  EXPECT_TRUE(WordCountIgnoresTheSplitSize([](const Case& value, std::uint64_t split_size) {
-    return examples::CountWords(MemorySource(value.content), value.options, split_size);
+  EXPECT_TRUE(WordCountIgnoresTheSplitSize([](const Case& test_case, std::uint64_t split_size) {
+    return examples::CountWords(MemorySource(test_case.content), ToReadOptions(test_case.options),
+                                split_size);
   }));
 }
 
 TEST(Words, FailOnAMapThatCutsAtBytes) {
-  EXPECT_FALSE(WordCountIgnoresTheSplitSize([](const Case& value, std::uint64_t split_size) {
+  EXPECT_FALSE(WordCountIgnoresTheSplitSize([](const Case& test_case, std::uint64_t split_size) {
     examples::WordCounts counts;
-    for (std::size_t at = 0; at < value.content.size(); at += split_size) {
-      const std::string part = value.content.substr(at, split_size);
+    for (std::size_t at = 0; at < test_case.content.size(); at += split_size) {
+      const std::string part = test_case.content.substr(at, split_size);
       const auto some = examples::CountWords(MemorySource(part), {}, kDefaultSplitSize);
       for (const auto& [word, times] : *some) counts[word] += times;
     }
@@ -296,14 +307,14 @@ TEST(Words, FailOnAMapThatCutsAtBytes) {
 AssertionResult HandsOverAnywhere(Subject& subject, Handoff::Kind kind, Codec codec, int count) {
   constexpr std::size_t kLongest = 24;
   Checker checker(subject, Probe(subject).dialect);
-  const auto holds = [&](Case value) {
-    value.content.resize(std::min(value.content.size(), kLongest));
-    const std::size_t records = Read(subject, value).records.size();
-    const std::uint64_t last = kind == Handoff::Kind::kResume ? 0 : StoredFile(value).size();
+  const auto holds = [&](Case test_case) {
+    test_case.content.resize(std::min(test_case.content.size(), kLongest));
+    const std::size_t records = Read(subject, test_case).records.size();
+    const std::uint64_t last = kind == Handoff::Kind::kResume ? 0 : StoredFile(test_case).size();
     for (std::uint64_t after = 0; after <= records; ++after) {
       for (std::uint64_t at = 0; at <= last; ++at) {
-        value.handoff = Handoff{kind, after, at};
-        if (AssertionResult held = gtest::ExactlyOnce(checker, value); !held) return held;
+        test_case.handoff = Handoff{kind, after, at};
+        if (AssertionResult held = gtest::ExactlyOnce(checker, test_case); !held) return held;
       }
     }
     return AssertionSuccess();

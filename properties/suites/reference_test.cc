@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "properties/mutants/mutants.h"
-#include "properties/search/exhaustive_cases.h"
 #include "splitcheck/gtest.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"
@@ -34,7 +33,7 @@ TEST(Exhaustive, EveryPartitionOfEveryShortStringIsRight) {
 }
 
 TEST(Exhaustive, FailsOnACutInsideCrlf) {
-  const Report report = EveryShortString([] { return FindSpecimen("cut-inside-crlf")->Make(); });
+  const Report report = EveryShortString([] { return FindTestReader("cut-inside-crlf")->Make(); });
   ASSERT_EQ(report.verdict(), RunVerdict::kFail);
   EXPECT_THAT(report.findings[0].failure.failing.content, testing::HasSubstr("\r\n"));
 }
@@ -43,15 +42,15 @@ TEST(Exhaustive, FailsOnACutInsideCrlf) {
 testing::AssertionResult IsRightAcross(Subject& subject, std::size_t edge) {
   // Kernels leave a buffer's last bytes to scalar code.
   const std::string tail(130, 'a');
-  Checker checker(subject, {});
-  ExhaustiveCases strings({}, {"a", "\r", "\n"}, 5);
-  for (Case value; strings.Next(value);) {
-    const std::string middle = value.content;
+  Checker checker(subject, Dialect{});
+  const ShortFiles strings = checker.format().Enumerate(5, {}).front();
+  for (Case test_case; strings.next(test_case);) {
+    const std::string middle = test_case.content;
     for (std::size_t start = edge - middle.size(); start <= edge; ++start) {
-      value.content = std::string(start, 'a').append(middle).append(tail);
+      test_case.content = std::string(start, 'a').append(middle).append(tail);
       for (std::size_t cut = start; cut <= start + middle.size(); ++cut) {
-        value.splitting = Cuts{{cut}};
-        if (auto held = gtest::ExactlyOnce(checker, value); !held) return held;
+        test_case.splitting = Cuts{{cut}};
+        if (auto held = gtest::ExactlyOnce(checker, test_case); !held) return held;
       }
     }
   }

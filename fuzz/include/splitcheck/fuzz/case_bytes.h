@@ -13,6 +13,6 @@ namespace splitcheck::fuzz {
 Case DecodeCase(std::string_view input, const Capabilities& capabilities, const Dialect& dialect);
 
 // The inverse, for such a case. Any other comes back as a similar one.
-std::string EncodeCase(Case value);
+std::string EncodeCase(Case test_case);
 
 }  // namespace splitcheck::fuzz

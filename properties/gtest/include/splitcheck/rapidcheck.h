@@ -14,13 +14,17 @@
 #include <iosfwd>
 #include <vector>
 
+#include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/reference_subject.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
 
 // As a case file, so that a counterexample can be saved as it is printed. RapidCheck and GoogleTest
 // both find it.
-std::ostream& operator<<(std::ostream& out, const Case& value);
+std::ostream& operator<<(std::ostream& out, const Case& test_case);
 
 namespace gtest {
 
@@ -34,7 +38,7 @@ rc::Gen<Case> Cases(const Capabilities& capabilities, const Dialect& dialect,
                     const std::vector<Option>& pinned, const ReadOptions& values);
 
 // Fails with the usual report. A case that the subject refuses or cannot take passes.
-testing::AssertionResult ExactlyOnce(Checker& checker, const Case& value);
+testing::AssertionResult ExactlyOnce(Checker& checker, const Case& test_case);
 
 using Property = std::function<testing::AssertionResult(const Case&)>;
 

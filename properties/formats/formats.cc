@@ -1,0 +1,111 @@
+#include "splitcheck/properties/formats.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/json.h"
+#include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/text_format.h"
+
+namespace splitcheck {
+namespace {
+
+// A pinned setting's value is a declared string, or else JSON, or else any string.
+Result<void> ResolveSettings(const Capabilities& can, Pins& pins) {
+  for (const std::string& name : pins.names) {
+    if (FindOption(name) != nullptr) continue;
+    const auto declared = std::ranges::find(can.settings, name, &OwnSetting::name);
+    if (declared == can.settings.end()) {
+      std::vector<std::string_view> names;
+      for (const OptionSpec& option : AllOptions()) names.push_back(option.name);
+      for (const OwnSetting& setting : can.settings) names.emplace_back(setting.name);
+      return BadArgument(
+          fmt::format("there is no option '{}'; the names are {}", name, fmt::join(names, ", ")));
+    }
+    const Setting* given = pins.settings.Find(name);
+    if (given == nullptr) continue;
+    const Json parsed = Json::parse(given->text, nullptr, /*allow_exceptions=*/false);
+    std::string text = JsonString(given->text);
+    if (!parsed.is_discarded() && std::ranges::count(declared->values, text) == 0) {
+      text = FormatJson(parsed, -1);
+    }
+    pins.settings.Set({name, Setting::Type::kJson, 0, text});
+    if (text == declared->values.front()) pins.settings.Erase(name);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins,
+                                             const std::string& /*grammar*/) {
+  const Capabilities& can = subject.capabilities();
+  Result<void> usable = ValidateOptions(pins.values)
+                            .and_then([&] { return CheckDeclared(can, pins.values); })
+                            .and_then([&] { return ResolveSettings(can, pins); });
+  if (!usable) return Forward(usable);
+  SearchSpace space{can, std::move(pins)};
+
+  const ProbeResult probed = Probe(subject);
+  if (probed.broken) return Fail(ErrorCause::kBrokenSubject, 0, *probed.broken);
+  if (probed.not_lines) return Fail(ErrorCause::kUnsupported, 0, *probed.not_lines);
+  std::unique_ptr<Format> text = MakeTextFormat(std::move(space), probed.dialect);
+  for (const Failure& failure : probed.failures) text->AddFailure(failure);
+  return text;
+}
+
+std::vector<OptionSpec> AllOptions() {
+  std::vector<OptionSpec> options(kOptions.size());
+  std::ranges::transform(kOptions, options.begin(), SpecOf);
+  return options;
+}
+
+const OptionSpec* FindOption(std::string_view name) {
+  const auto* found = std::ranges::find(kOptions, name, [](Option one) { return Name(one); });
+  return found == kOptions.end() ? nullptr : &SpecOf(*found);
+}
+
+Result<void> SetOption(const OptionSpec& option, std::string_view value, Settings& options) {
+  Setting setting{std::string(option.name), option.type};
+  Result<void> valid;
+  if (setting.is_number()) {
+    valid = ParseSize(value).map([&](std::uint64_t number) { setting.number = number; });
+  } else {
+    setting.text = value;
+    valid = CheckTextOption(setting);
+  }
+  if (!valid) return BadArgument("bad " + setting.name + ": " + valid.error().message);
+  // A default value is left out.
+  Settings alone;
+  alone.Set(std::move(setting));
+  options.Copy(option.name, ToSettings(ToReadOptions(alone)));
+  return {};
+}
+
+Result<void> ValidateOptions(const Settings& options) { return Validate(ToReadOptions(options)); }
+
+Result<void> ParsePin(std::string_view text, Pins& pins) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos) return BadArgument("it must be NAME=VALUE");
+  const std::string_view value = text.substr(equals + 1);
+  std::string name(text.substr(0, equals));
+  std::string with_underscores = name;
+  std::ranges::replace(with_underscores, '-', '_');
+  const OptionSpec* option = FindOption(with_underscores);
+  if (option != nullptr) name = with_underscores;
+  if (pins.Has(name)) return BadArgument(name + " is given twice");
+  pins.names.push_back(name);
+  if (value.empty()) return {};
+  if (option == nullptr) {
+    pins.settings.Set({name, Setting::Type::kJson, 0, std::string(value)});
+    return {};
+  }
+  return Unescape(value).and_then(
+      [&](const std::string& bytes) { return SetOption(*option, bytes, pins.values); });
+}
+
+}  // namespace splitcheck

@@ -1,0 +1,190 @@
+#include "scheduler.h"
+
+#include <algorithm>
+
+#include "large_stream.h"
+#include "splitcheck/properties/random_case.h"
+#include "splitcheck/properties/splitting.h"
+
+namespace splitcheck {
+namespace {
+
+constexpr double kExhaustiveShare = 0.13;
+constexpr double kLargeShare = 0.6;
+
+// Most buffers and batches are of middling size.
+double WeightOfScale(int bits) {
+  return bits > 20 || bits < 10 ? 0.5 : bits > 10 && bits < 18 ? 2 : 1;
+}
+
+// Mixes so that the streams of neighbouring seeds and parts share nothing.
+std::uint64_t StreamSeed(std::uint64_t seed, Shard part) {
+  return Random(seed).Below(-1) ^ Random(~part.index).Below(-1);
+}
+
+class SmallStream final : public CaseStream {
+ public:
+  explicit SmallStream(std::function<bool(Case&)> next) : next_(std::move(next)) {}
+
+  bool Next(Case& test_case) override {
+    ended_ = !next_(test_case);
+    return !ended_;
+  }
+  std::optional<double> Estimate(double /*seconds_left*/) override {
+    return ended_ ? std::nullopt : std::optional(0.0);
+  }
+
+ private:
+  std::function<bool(Case&)> next_;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+Scheduler::Scheduler(Format& format, const SearchConfig& config, Shard part)
+    : format_(format), space_(format.space()), random_(StreamSeed(config.seed, part)) {
+  const auto runs = [&](Stage stage) { return std::ranges::count(config.stages, stage) != 0; };
+  if (runs(Stage::kExhaustive)) AddExhaustive(config, part);
+  if (runs(Stage::kRandom)) AddRandom();
+  if (runs(Stage::kLarge)) AddLarge();
+}
+
+void Scheduler::Add(Stage stage, double share, std::unique_ptr<CaseStream> stream,
+                    std::size_t most_at_once) {
+  // An engine reads the files of a batch in one job if they have the same options and splitting,
+  // as an exhaustive stream's do. Then many cost little more than one.
+  const std::size_t eighth =
+      std::clamp<std::size_t>(space_.capabilities.batch / 8, 1, most_at_once);
+  const std::size_t least = stage == Stage::kExhaustive ? eighth : 1;
+  const std::size_t first_turn = std::max(least, std::min<std::size_t>(eighth, 4));
+  slots_.push_back({stage, share, std::move(stream), least, most_at_once, first_turn});
+}
+
+void Scheduler::AddSmall(Stage stage, double share, std::function<bool(Case&)> next) {
+  Add(stage, share, std::make_unique<SmallStream>(std::move(next)), /*most_at_once=*/512);
+}
+
+void Scheduler::AddExhaustive(const SearchConfig& config, Shard part) {
+  const auto add = [&](ShortFiles files, const Settings& settings) {
+    AddSmall(Stage::kExhaustive, kExhaustiveShare * files.share,
+             [next = std::move(files.next), settings](Case& test_case) {
+               const bool made = next(test_case).has_value();
+               if (test_case.settings.empty()) test_case.settings = settings;
+               return made;
+             });
+  };
+  for (ShortFiles& files : format_.Enumerate(config.exhaustive_length, part)) {
+    add(std::move(files), space_.pins.settings);
+  }
+  for (const OwnSetting& setting : space_.capabilities.settings) {
+    if (config.exhaustive_length || space_.pins.Has(setting.name)) continue;
+    for (std::size_t i = 1; i < setting.values.size(); ++i) {
+      Settings settings = space_.pins.settings;
+      settings.Set(setting.At(i));
+      add({0.04, format_.Enumerate(std::numeric_limits<std::size_t>::max(), part).front().next},
+          settings);
+    }
+  }
+}
+
+void Scheduler::AddRandom() {
+  const std::vector<Survey> surveys = format_.Surveys();
+  AddSmall(Stage::kRandom, surveys.empty() ? 0.35 : 0.17, [this](Case& test_case) {
+    constexpr int kMostTries = 100;
+    std::optional<Case> drawn;
+    for (int i = 0; i < kMostTries && !drawn; ++i) drawn = RandomCase(format_, random_);
+    if (drawn) test_case = std::move(*drawn);
+    return drawn.has_value();
+  });
+  for (const Survey& survey : surveys) {
+    AddSmall(Stage::kRandom, survey.share,
+             [this, survey, ordinal = std::uint64_t{0}](Case& test_case) mutable {
+               test_case = survey.make(ordinal++, random_);
+               return true;
+             });
+  }
+}
+
+void Scheduler::AddLarge() {
+  const std::size_t first = slots_.size();
+  double total = 0;
+  for (const LargeShape& shape : format_.LargeShapes()) {
+    LargeStream* smaller = nullptr;
+    for (const int bits : shape.scales) {
+      auto stream =
+          std::make_unique<LargeStream>(shape, std::uint64_t{1} << bits, random_, smaller);
+      smaller = stream.get();
+      const double weight = shape.weight * WeightOfScale(bits);
+      total += weight;
+      Add(Stage::kLarge, weight, std::move(stream), bits <= 13 ? 32 : 1);
+    }
+  }
+  for (Slot& slot : std::span(slots_).subspan(first)) slot.share *= kLargeShare / total;
+}
+
+Scheduler::Slot* Scheduler::FurthestBehind(double seconds_left) {
+  // A slow case may start well before the stream's share covers it: the first ones tell the most.
+  constexpr double kPartOfCostToWaitFor = 0.05;
+  // That must not come out of the other stages' time. They also go first, since most faults show
+  // in a few dozen small cases, which are quicker to shrink.
+  const double head_start = 40 * shortest_turn_.value_or(1);
+  const bool large_is_ahead = spent_on_large_ > kLargeShare * (spent_ - head_start);
+  Slot* furthest = nullptr;
+  std::pair<bool, double> least;
+  for (Slot& slot : slots_) {
+    const std::optional<double> cost = slot.stream->Estimate(seconds_left);
+    if (!cost) continue;
+    // A stream starts once its share covers a turn, or sooner if a turn is a whole batch of
+    // strings.
+    const double turn = shortest_turn_.value_or(0) * (slot.least_at_once > 1 ? 0.1 : 1);
+    const double used = slot.spent + turn + kPartOfCostToWaitFor * *cost;
+    const std::pair due((slot.stage == Stage::kLarge) == large_is_ahead, used / slot.share);
+    if (furthest == nullptr || due < least) {
+      furthest = &slot;
+      least = due;
+    }
+  }
+  return furthest;
+}
+
+std::optional<Turn> Scheduler::NextTurn(double seconds_left) {
+  for (count_ = 0; count_ == 0;) {
+    current_ = FurthestBehind(seconds_left);
+    if (current_ == nullptr) return std::nullopt;
+    if (cases_.size() < current_->at_once) cases_.resize(current_->at_once);
+    while (count_ < current_->at_once && current_->stream->Next(cases_[count_])) ++count_;
+  }
+  if (current_->stage != Stage::kExhaustive) {
+    for (Case& test_case : std::span(cases_).first(count_)) {
+      LimitSplits(most_splits_, test_case);
+      if (test_case.settings.empty()) test_case.settings = space_.pins.settings;
+    }
+  }
+  return Turn{current_->stage, std::span(cases_).first(count_)};
+}
+
+void Scheduler::Charge(double seconds, std::uint64_t split_reads) {
+  // Some subjects start a process for each split.
+  constexpr double kMostSecondsOnSplits = 0.3;
+  const double affordable = kMostSecondsOnSplits * static_cast<double>(split_reads) / seconds;
+  most_splits_ = std::max(most_splits_, static_cast<std::uint64_t>(std::min(affordable, 1e9)));
+
+  const auto count = static_cast<double>(count_);
+  shortest_turn_ = std::min(seconds, shortest_turn_.value_or(seconds));
+  // The first batches of short strings find the most for their time, so they are charged less.
+  constexpr std::size_t kShortStrings = 400;
+  const bool discounted = current_->least_at_once > 1 && current_->cases < kShortStrings;
+  current_->spent += discounted ? seconds / 6 : seconds;
+  // Each such stream's first batch comes before the large stage is owed anything for it.
+  if (!discounted || current_->cases != 0) spent_ += seconds;
+  current_->cases += count_;
+  if (current_->stage == Stage::kLarge) spent_on_large_ += seconds;
+  current_->stream->Measured((seconds - *shortest_turn_) / count);
+
+  const double ideal = space_.capabilities.batch > 1 ? std::max(0.05, 4 * *shortest_turn_) : 3e-4;
+  const auto wanted = static_cast<std::size_t>(count * std::min(ideal / seconds, 4.0));
+  current_->at_once =
+      std::clamp<std::size_t>(wanted, current_->least_at_once, current_->most_at_once);
+}
+
+}  // namespace splitcheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+
+#include "splitcheck/properties/checker.h"
+
+namespace splitcheck {
+
+// Offers `visit` the cases that are a step simpler than `test_case`, the boldest first, until it
+// returns true. Returns whether it did. Cuts and member ends move with the bytes that they mark.
+bool VisitSmallerCases(Format& format, const Case& test_case, const Offer& visit);
+
+struct ShrinkLimits {
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  // If set, a smaller failure is taken only when this is true of it.
+  std::function<bool(const Failure&)> accept;
+  // If set, shrinking ends as soon as this is true of the failure.
+  std::function<bool(const Failure&)> enough;
+  std::stop_token stop;
+};
+
+// The simplest failure found that breaks the same oracle in the same way.
+Failure Shrink(Checker& checker, Failure failure, const ShrinkLimits& limits = {});
+
+}  // namespace splitcheck
