@@ -28,7 +28,8 @@ Result<Exit> ReportFlags::Publish(const Report& report) const {
     if (!result) return Forward(result);
   }
   if (report.interrupted && report.findings.empty()) return Exit::kInterrupted;
-  constexpr std::array kExits = {Exit::kPassed, Exit::kViolation, Exit::kBroken, Exit::kUntested};
+  constexpr std::array kExits = {Exit::kPassed, Exit::kViolation, Exit::kBroken, Exit::kUntested,
+                                 Exit::kUntested};
   return kExits.at(static_cast<std::size_t>(report.verdict()));
 }
 

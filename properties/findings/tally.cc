@@ -20,6 +20,7 @@ void Tally(std::span<const Verdict> verdicts, const std::string& stage, Report& 
     ++report.cases;
     report.split_reads += verdict.split_reads;
     report.split_cases += verdict.split ? 1 : 0;
+    report.judged_cases += verdict.split && verdict.status != Verdict::Status::kRefused ? 1 : 0;
     report.unverified_cases += verdict.unverified ? 1 : 0;
     if (verdict.status == Verdict::Status::kRefused) {
       const std::string reason = verdict.message.substr(0, kLongestReason);

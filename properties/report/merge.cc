@@ -65,6 +65,7 @@ Result<Report> MergeShards(std::span<const Report> shards) {
     merged.cases += report.cases;
     merged.split_reads += report.split_reads;
     merged.split_cases += report.split_cases;
+    merged.judged_cases += report.judged_cases;
     merged.unverified_cases += report.unverified_cases;
     merged.skipped += report.skipped;
     for (const auto& [stage, count] : report.cases_by_stage) merged.cases_by_stage[stage] += count;

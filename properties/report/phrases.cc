@@ -153,7 +153,8 @@ std::vector<Fact> NextSteps(const Finding& finding) {
 }
 
 std::string_view Name(RunVerdict verdict) {
-  return std::array{"pass", "fail", "broken", "untested"}.at(static_cast<std::size_t>(verdict));
+  return std::array{"pass", "fail", "broken", "untested", "incomplete"}.at(
+      static_cast<std::size_t>(verdict));
 }
 
 std::string Headline(const Report& report) {

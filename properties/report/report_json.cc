@@ -79,10 +79,11 @@ Finding FindingFromJson(const Json& json) {
 }
 
 // The counts that a report holds, by their names in JSON.
-constexpr std::array<std::pair<const char*, std::uint64_t Report::*>, 5> kCounts = {
+constexpr std::array<std::pair<const char*, std::uint64_t Report::*>, 6> kCounts = {
     {{"cases", &Report::cases},
      {"split_reads", &Report::split_reads},
      {"split_cases", &Report::split_cases},
+     {"judged_cases", &Report::judged_cases},
      {"unverified_cases", &Report::unverified_cases},
      {"skipped", &Report::skipped}}};
 
