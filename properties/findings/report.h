@@ -98,6 +98,7 @@ struct Report {
   std::optional<std::string> incomplete;  // For a reason other than an interrupt.
   bool interrupted = false;
   bool replayed = false;  // The cases were given, so one that is not split still counts as a test.
+  Capabilities capabilities;  // The subject's. Reports use its drive and its settings.
 
   // The cases that were not refused.
   std::uint64_t answered() const;

@@ -155,6 +155,7 @@ Result<Report> CheckFile(Subject& subject, const FileCheck& check) {
   const ProbeResult probed = Probe(subject);
   Report report = StartReport(check.known);
   report.subject = subject.capabilities().name;
+  report.capabilities = subject.capabilities();
   report.dialect = probed.dialect;
   report.broken = probed.broken;
   if (!report.broken) {

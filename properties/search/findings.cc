@@ -45,6 +45,7 @@ bool Findings::Over() const { return over_ || config_.stop.stop_requested() || S
 void Findings::Describe(const Format& format) {
   const std::lock_guard lock(mutex_);
   report_.subject = format.space().capabilities.name;
+  report_.capabilities = format.space().capabilities;
   report_.format = format.name();
   report_.dialect = format.DialectOf({});
   pins_ = format.space().pins;

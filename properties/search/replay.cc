@@ -10,6 +10,7 @@ Report Replay(Subject& subject, std::span<const SavedCase> cases, const KnownFai
   const ProbeResult probed = Probe(subject);
   Report report = StartReport(known);
   report.subject = subject.capabilities().name;
+  report.capabilities = subject.capabilities();
   report.dialect = probed.dialect;
   report.broken = probed.broken;
   report.replayed = true;
