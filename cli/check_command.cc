@@ -3,13 +3,12 @@
 
 #include <random>
 
+#include "cli/check_file.h"
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
-#include "cli/input.h"
+#include "cli/input_flags.h"
 #include "cli/report_flags.h"
 #include "splitcheck/properties/quantities.h"
-#include "splitcheck/properties/real_files.h"
-#include "splitcheck/properties/reference_subject.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"
 
@@ -33,7 +32,7 @@ Result<Shard> ParseShard(std::string_view text) {
 class Check {
  public:
   void Declare(Command command) {
-    command.Path("--file", "PATH", file_, "Check this real file in place of generated ones");
+    file_.Declare(command);
     command.Duration("--budget", budget_,
                      "How long to search (10s; with --file and an adapter, 30s)");
     command.Number("--cases", "N", config_.max_cases,
@@ -74,7 +73,7 @@ class Check {
     };
     status_.Show("starting the reader");
     Result<Report> report = input_.SplitSize().and_then([&](std::optional<std::uint64_t> size) {
-      return file_ ? CheckRealFile(size) : CheckGenerated(size);
+      return file_.given() ? CheckRealFile() : CheckGenerated(size);
     });
     status_.Clear();
     if (!report) return Forward(report);
@@ -119,25 +118,15 @@ class Check {
     return Search(*factory, config_);
   }
 
-  Result<Report> CheckRealFile(std::optional<std::uint64_t> split_size) {
+  Result<Report> CheckRealFile() {
     if (exhaustive_ || config_.max_cases || config_.shard.count > 1 || !regressions_.empty()) {
       return BadArgument("--file does not go with --exhaustive, --cases, --shard or --regressions");
     }
-    Result<Input> input = OpenInput(*file_, input_);
-    if (!input) return Forward(input);
-    BlameForBusErrors(*file_);
-    const bool reference = reader_.is_reference();
-    auto subject = reader_.Start();
-    if (!subject) return Forward(subject);
-    if (reference) subject = MakeReferenceSubject(Drive::kSize);
-    FileCheck check{*file_,        input->options,     split_size,          budget_,
-                    config_.known, config_.on_finding, config_.on_progress, config_.stop};
-    if (!reference && !budget_) check.budget = std::chrono::seconds(30);
-    return CheckFile(**subject, check).map_error(WithHint);
+    return file_.Check(reader_, input_, budget_, config_);
   }
 
   SearchConfig config_;
-  std::optional<fs::path> file_;
+  FileFlags file_;
   std::optional<fs::path> out_;
   std::vector<fs::path> regressions_;
   std::optional<std::chrono::duration<double>> budget_;
