@@ -53,7 +53,7 @@ public class SparkAdapter implements Protocol.Adapter {
   final List<String> codecs;
   final FileFormat format;
   final SparkSession spark;
-  final Configuration conf = AnyInputFormat.defaults();
+  final Configuration conf = new ReusableConf(AnyInputFormat.defaults());
   final Map<Scan, Function1<PartitionedFile, Iterator<InternalRow>>> readers = new HashMap<>();
 
   SparkAdapter(List<String> arguments) {

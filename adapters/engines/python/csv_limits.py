@@ -11,7 +11,7 @@ from splitcheck import Refused, Request
 
 @dataclass
 class Shape:
-    """Lengths and offsets are in stored bytes, and take in a row's line end."""
+    """Lengths and offsets are in bytes, and take in a row's line end."""
 
     longest_row: int
     first_row_ends: list[int]  # Of the first two rows that are not blank.
@@ -22,7 +22,7 @@ def shapes_of(
     request: Request, escape: str | None = None, comment: str | None = None, skip: int = 0
 ) -> list[Shape]:
     """One for each file, as read by an engine that has been given these settings."""
-    syntax = request.encoding or "latin-1", quote_of(request), escape, comment, skip
+    syntax = quote_of(request), escape, comment, skip
     return [_measure(path, os.stat(path).st_mtime_ns, *syntax) for path in paths_of(request)]
 
 
@@ -30,7 +30,6 @@ def shapes_of(
 def _measure(
     path: str,
     _modified: int,
-    encoding: str,
     quote: str,
     escape: str | None,
     comment: str | None,
@@ -39,16 +38,16 @@ def _measure(
     shape = Shape(0, [], False)
     start = end = 0
     quoted = False
-    with open(path, encoding=encoding, errors="replace", newline="") as file:
+    with open(path, encoding="latin-1", newline="") as file:
         for number, line in enumerate(file):
-            end += len(line if encoding == "latin-1" else line.encode(encoding))
+            end += len(line)
             if number >= skip and quote in line:
                 quoted = _ends_in_quotes(line, quoted, quote, escape, comment)
             if quoted:
                 shape.quoted_line_end = True
                 continue
             if len(shape.first_row_ends) < 2:
-                text = re.sub("^(\xef\xbb\xbf|\ufeff)", "", line) if start == 0 else line
+                text = line.removeprefix("\xef\xbb\xbf") if start == 0 else line
                 shape.first_row_ends += [end] if text.strip(" \t\r\n") else []
             shape.longest_row = max(shape.longest_row, end - start)
             start = end

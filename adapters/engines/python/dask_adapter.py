@@ -73,8 +73,6 @@ def read_csv(request: Request) -> Splits:
         raise Refused('no header: pandas raises "when empty data or header is encountered"')
     if not header:
         given |= {"header": None, "names": column_names(request)}
-    if request.encoding:
-        given["encoding"] = request.encoding
     if given["skipfooter"]:
         given["engine"] = "python"
     try:
@@ -112,9 +110,10 @@ BAG = {
     | {"terminator": "lf", "bom": "keep", "empty_lines": "keep", "bytes": "utf8"},
 }
 CSV = {
-    "options": ["quote", "skip_header", "encoding"],
+    "options": ["quote", "skip_header"],
     "settings": {
         "comment": [None, "#"],
+        "encoding": [None, "latin-1"],
         "engine": ["c", "python"],
         "escapechar": [None, "\\"],
         "lineterminator": [None, "\r", "|"],

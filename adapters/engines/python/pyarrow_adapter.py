@@ -27,7 +27,7 @@ def rows(open_batches: Callable[[], Any], request: Request) -> Iterator[Row]:
             yield from zip(*(column.to_pylist() for column in columns), strict=True)
     except pa.ArrowInvalid as error:
         # One message has several causes. These facts tell them apart.
-        (shape,) = shapes_of(request, request.settings.get("escape_char"))
+        (shape,) = shapes_of(request, request.settings.get("escape_char", "\\"))
         facts = {
             "the file has no rows": not shape.first_row_ends,
             "the first row ends past the first block": sum(shape.first_row_ends[:1])

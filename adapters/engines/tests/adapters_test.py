@@ -41,10 +41,6 @@ class CsvLimits(CommandTest):
                 self.assertTrue(self.shape(line).quoted_line_end)
                 self.assertFalse(self.shape(line, **syntax).quoted_line_end)
 
-    def test_utf16_is_measured_in_stored_bytes(self):
-        content = "\u220a\nab\n".encode("utf-16le")
-        self.assertEqual(self.shape(content, {"encoding": "utf-16le"}), Shape(6, [4, 10], False))
-
 
 class MissingEngine(CommandTest):
     def setUp(self):

@@ -37,7 +37,7 @@ class Reader:
 READERS = [
     Reader("beam", clean="delimiter escape", file=[]),
     Reader("dask-bag", 400, held="encoding", file=[]),
-    Reader("dask-csv", 250, held="encoding", file=CSV),
+    Reader("dask-csv", 250, file=CSV),
     Reader("datafusion", file=CSV),
     Reader("duckdb", file=CSV),
     Reader("gnu-parallel", 10, held="delimiter"),
