@@ -97,7 +97,6 @@ const PARSERS = {
       relax_column_count: [false, true],
       relax_quotes: [false, true],
       skip_empty_lines: [true, false],
-      to_line: [null, 2],
       trim: [false, true],
     },
     parse(chunks, settings, options) {

@@ -2,6 +2,8 @@
 
 import glob
 import itertools
+import math
+import os
 from typing import Any
 
 import duckdb
@@ -16,23 +18,27 @@ CONNECTION = duckdb.connect(
 DEFAULT_MAX_LINE_SIZE = 2_000_000
 
 
-def check_limits(request: Request) -> None:
+def buffer_size(request: Request) -> int | None:
+    """The asked size, or the first multiple of it that is within DuckDB's limits."""
     given = request.settings
     shapes = shapes_of(request, given["escape"], given["comment"], given["skip"])
     longest = max(shape.longest_row for shape in shapes)
     if longest >= DEFAULT_MAX_LINE_SIZE:
         raise Refused('a line past max_line_size, the "maximum line size, in bytes"')
-    if request.size and request.size < 4 * longest:
-        raise Refused('a small buffer: it "must be large enough to hold four lines"')
     if given["null_padding"] and any(shape.quoted_line_end for shape in shapes):
         raise Refused('it "does not support null_padding in conjunction with quoted new lines"')
+    if not request.size or request.size >= 4 * longest:
+        return request.size
+    size = math.ceil(4 * longest / request.size) * request.size
+    if size >= max(map(os.path.getsize, paths_of(request))):
+        raise Refused('a short file: a buffer "must be large enough to hold four lines"')
+    return size
 
 
 def read_csv(request: Request) -> Reply:
-    check_limits(request)
     given: dict[str, Any] = request.settings | {
         "auto_detect": False,
-        "buffer_size": request.size,
+        "buffer_size": buffer_size(request),
         "delim": ",",
         "escape": request.settings["escape"] or quote_of(request),
         "header": has_header(request),

@@ -21,6 +21,10 @@ HERE = Path(__file__).resolve().parent
 ADAPTERS = json.loads((HERE.parent / "adapters.json").read_text())
 ROWS = b'1,"say ""a"", \xc3\xa9",\n2,b,c\n'
 CSV = ['--quote="']
+DASK_SETTINGS = (
+    "comment encoding engine escapechar lineterminator skip_blank_lines skipfooter"
+    " skipinitialspace skiprows"
+)
 
 
 @dataclass
@@ -29,7 +33,7 @@ class Reader:
 
     name: str
     cases: int = 1000
-    held: str = ""  # Options that every search leaves at their defaults.
+    held: str = ""  # Options and settings that every search leaves at their defaults.
     clean: str | None = None  # With these at their defaults too, it has no failure at all.
     file: list[str] | None = None  # With these flags, `check --file` of ROWS passes.
 
@@ -37,7 +41,7 @@ class Reader:
 READERS = [
     Reader("beam", clean="delimiter escape", file=[]),
     Reader("dask-bag", 400, held="encoding", file=[]),
-    Reader("dask-csv", 250, file=CSV),
+    Reader("dask-csv", 250, held=DASK_SETTINGS, file=CSV),
     Reader("datafusion", file=CSV),
     Reader("duckdb", file=CSV),
     Reader("gnu-parallel", 10, held="delimiter"),
@@ -47,7 +51,7 @@ READERS = [
     Reader("hadoop-key-value", file=["--separator=,"]),
     Reader("hadoop-mapred"),
     Reader("hadoop-nline"),
-    Reader("pyarrow", file=CSV),
+    Reader("pyarrow", held="escape_char skip_rows skip_rows_after_names", file=CSV),
     Reader("spark-csv", file=CSV),
     Reader("spark-text", clean="delimiter", file=[]),
 ]
