@@ -9,7 +9,9 @@
 #include "splitcheck/properties/json.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/several_files.h"
 #include "splitcheck/properties/text_format.h"
+#include "splitcheck/properties/written_format.h"
 
 namespace splitcheck {
 namespace {
@@ -39,10 +41,21 @@ Result<void> ResolveSettings(const Capabilities& can, Pins& pins) {
   return {};
 }
 
+Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& subject,
+                                                 const std::string& /*grammar*/) {
+  if (space.capabilities.writes) return MakeWrittenFormat(std::move(space), subject);
+  const ProbeResult probed = Probe(subject);
+  if (probed.broken) return Fail(ErrorCause::kBrokenSubject, 0, *probed.broken);
+  if (probed.not_lines) return Fail(ErrorCause::kUnsupported, 0, *probed.not_lines);
+  std::unique_ptr<Format> text = MakeTextFormat(std::move(space), probed.dialect);
+  for (const Failure& failure : probed.failures) text->AddFailure(failure);
+  return text;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins,
-                                             const std::string& /*grammar*/) {
+                                             const std::string& grammar) {
   const Capabilities& can = subject.capabilities();
   Result<void> usable = ValidateOptions(pins.values)
                             .and_then([&] { return CheckDeclared(can, pins.values); })
@@ -50,12 +63,8 @@ Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins,
   if (!usable) return Forward(usable);
   SearchSpace space{can, std::move(pins)};
 
-  const ProbeResult probed = Probe(subject);
-  if (probed.broken) return Fail(ErrorCause::kBrokenSubject, 0, *probed.broken);
-  if (probed.not_lines) return Fail(ErrorCause::kUnsupported, 0, *probed.not_lines);
-  std::unique_ptr<Format> text = MakeTextFormat(std::move(space), probed.dialect);
-  for (const Failure& failure : probed.failures) text->AddFailure(failure);
-  return text;
+  Result<std::unique_ptr<Format>> format = FormatOfEachFile(std::move(space), subject, grammar);
+  return format && can.several_files ? MakeSeveralFiles(std::move(*format)) : std::move(format);
 }
 
 std::vector<OptionSpec> AllOptions() {

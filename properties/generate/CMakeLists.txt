@@ -1,4 +1,4 @@
 splitcheck_add_module(generate
-  HEADERS large_layouts.h random_case.h
-  SOURCES large_layouts.cc random_case.cc
+  HEADERS generic_shapes.h large_layouts.h random_case.h
+  SOURCES generic_shapes.cc large_layouts.cc random_case.cc
   USES drives)

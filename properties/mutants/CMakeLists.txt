@@ -4,3 +4,4 @@ target_include_directories(splitcheck_mutants PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(splitcheck_mutants PUBLIC splitcheck::properties)
 
 splitcheck_add_test(mutants_test LABEL mutants SOURCES mutants_test.cc LIBRARIES splitcheck_mutants)
+splitcheck_add_python_test(mutants.through_python through_python_test.py mutants)

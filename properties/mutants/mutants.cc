@@ -15,6 +15,9 @@ std::span<const TestReader> TestReaders() {
   static const std::vector<TestReader> kAll = [] {
     std::vector<TestReader> readers;
     mutants::AddTextReaders(readers);
+    mutants::AddChunkReaders(readers);
+    mutants::AddContainerReaders(readers);
+    mutants::AddSeveralFileReaders(readers);
     std::ranges::stable_sort(readers, {}, &TestReader::faulty);
     return readers;
   }();

@@ -4,7 +4,7 @@
 
 #include "pace.h"
 #include "splitcheck/properties/bytes_text.h"
-#include "splitcheck/properties/driver.h"
+#include "splitcheck/properties/files.h"
 #include "splitcheck/properties/protocol.h"
 
 namespace splitcheck {
@@ -35,26 +35,55 @@ class AdapterSubject final : public Subject {
   void Read(const Request& request, Reply& reply) override {
     Exchange({&request, 1}, {&reply, 1});
     if (reply.outcome != Outcome::kHang || pace_.impatient || hang_confirmed_) return;
-    reply.Clear();
+    Reply timed_out = std::exchange(reply, {});
     Exchange({&request, 1}, {&reply, 1});
     hang_confirmed_ = reply.outcome == Outcome::kHang;
+    if (reply.outcome == Outcome::kOk || reply.outcome == Outcome::kRefused) {
+      NoteUnrepeated(std::move(timed_out), reply);
+    }
   }
 
   void ReadAll(std::span<const Request> requests, std::span<Reply> replies) override {
     if (requests.size() == 1) Read(requests[0], replies[0]);
     if (requests.size() <= 1) return;
-    std::size_t part = capabilities_->batch;
-    if (requests.size() <= part) {
-      Exchange(requests, replies);
-      if (replies[0].outcome != Outcome::kCrash && replies[0].outcome != Outcome::kHang) return;
-      // Halving finds which request it was.
-      for (Reply& reply : replies) reply.Clear();
-      part = (requests.size() + 1) / 2;
+    if (requests.size() > capabilities_->batch)
+      return ReadInParts(requests, replies, capabilities_->batch);
+    Exchange(requests, replies);
+    if (replies[0].outcome != Outcome::kCrash && replies[0].outcome != Outcome::kHang) return;
+    // Halving finds which request it was, if it was one alone.
+    Reply of_batch = replies[0];
+    for (Reply& reply : replies) reply.Clear();
+    ReadInParts(requests, replies, (requests.size() + 1) / 2);
+    const auto explains = [&](const Reply& reply) {
+      return reply.outcome == of_batch.outcome || reply.slow_answers != 0;
+    };
+    if (std::ranges::any_of(replies, explains)) return;
+    // The first request is a case's unsplit read, whose reply is always looked at.
+    if (replies[0].outcome != Outcome::kBroken) NoteUnrepeated(std::move(of_batch), replies[0]);
+  }
+
+  WriteReply Write(const WrittenRecords& records, const Settings& settings) override {
+    Reply reply;
+    WriteReply written;
+    Result<std::filesystem::path> path = ScratchPath(capabilities_->suffix);
+    if (!path) return {Outcome::kBroken, path.error().message};
+    if (!EnsureStarted({&reply, 1})) return {reply.outcome, reply.message};
+    const std::string line = FormatWrite(records, *path, settings, *capabilities_);
+    // A hang here cannot be confirmed by a replay, so the wait is never cut short.
+    const Seconds limit =
+        pace_.Limit({1, 8.0 * static_cast<double>(line.size())}) + 3 * limits_.timeout;
+    Converse(line, {&reply, 1}, limit, [&] { return ParseWriteReply(FirstLine(), written); });
+    if (reply.outcome != Outcome::kOk) written = {reply.outcome, reply.message};
+    if (written.outcome == Outcome::kOk) {
+      Result<std::string> bytes = ReadWholeFile(*path);
+      if (!bytes)
+        written = {Outcome::kBroken, "the adapter says that it wrote " + bytes.error().message};
+      written.bytes = std::move(bytes).value_or("");
     }
-    for (std::size_t first = 0; first < requests.size(); first += part) {
-      const std::size_t count = std::min(part, requests.size() - first);
-      ReadAll(requests.subspan(first, count), replies.subspan(first, count));
-    }
+    if (written.outcome == Outcome::kBroken) broken_ = written.message;
+    std::error_code ignored;
+    std::filesystem::remove_all(*path, ignored);
+    return written;
   }
 
   Result<void> Start() {
@@ -64,68 +93,88 @@ class AdapterSubject final : public Subject {
     child_ = std::move(*child);
     child_->StopOn(limits_.stop);
     const Child::Wait wait = WaitForLine(limits_.start_timeout);
-    if (wait == Child::Wait::kStopped) return BadArgument("the run was interrupted");
+    if (wait == Child::Wait::kStopped)
+      return Fail(ErrorCause::kStopped, 0, "the run was interrupted");
     if (wait == Child::Wait::kEnded && child_->output().empty()) {
-      return BadArgument("the adapter never said hello: " + Release()->DescribeEnd());
+      return Fail(ErrorCause::kBrokenSubject, 0,
+                  "the adapter never said hello: " + Release()->DescribeEnd());
     }
     if (wait != Child::Wait::kLine && child_->output().empty()) {
-      return BadArgument(
+      return Fail(
+          ErrorCause::kBrokenSubject, 0,
           fmt::format("the adapter did not say hello within {:g} s; is its output flushed?{}",
                       limits_.start_timeout.count(), Release()->DescribeErrors()));
     }
     const Result<Capabilities> hello = ParseHello(FirstLine());
-    if (!hello) return BadArgument(NotProtocol("first line", hello.error().message));
-    if (wait == Child::Wait::kTimeout) return BadArgument(NotProtocol("first line", kNoLineEnd));
+    if (!hello)
+      return Fail(ErrorCause::kBrokenSubject, 0, NotProtocol("first line", hello.error().message));
+    if (wait == Child::Wait::kTimeout)
+      return Fail(ErrorCause::kBrokenSubject, 0, NotProtocol("first line", kNoLineEnd));
     if (!capabilities_) capabilities_ = *hello;
     parser_.reads_offsets = capabilities_->offsets;
     DropFirstLine();
     start_time_ = Clock::now() - began;
     // Giving up early saves nothing if starting again takes longer.
     pace_.least_wait = std::max(pace_.least_wait, start_time_);
-    return warms_up_ ? WarmUp() : Result<void>();
+    is_warm_ = false;
+    return {};
   }
 
  private:
-  // The first request may load half an engine, so it is not one whose time matters.
-  Result<void> WarmUp() {
-    const Case test_case{.content = "a\n"};
-    const StoredFile file(test_case, capabilities_->suffix);
-    Schedules unsplit;
-    DriverOf(capabilities_->drive).PlanUnsplit(file.bytes(), unsplit);
-    const Request request = unsplit.Apply(0, {.file = &file,
-                                              .options = &test_case.options,
-                                              .columns = capabilities_->dialect.rows ? 1U : 0U});
-    Reply reply;
-    Converse({&request, 1}, {&reply, 1}, 3 * limits_.timeout + 4 * start_time_);
-    if (reply.outcome == Outcome::kBroken) return BadArgument(reply.message);
-    if (child_) return {};
-    hang_confirmed_ |= reply.outcome == Outcome::kHang;
-    warms_up_ = false;
-    return Start();
+  void ReadInParts(std::span<const Request> requests, std::span<Reply> replies, std::size_t part) {
+    for (std::size_t first = 0; first < requests.size(); first += part) {
+      const std::size_t count = std::min(part, requests.size() - first);
+      ReadAll(requests.subspan(first, count), replies.subspan(first, count));
+    }
   }
 
-  void Exchange(std::span<const Request> requests, std::span<Reply> replies) {
+  // A fresh process has given `reply`, where an older one had crashed or timed out. One timeout in
+  // a run is only a slow answer, and so is any that was cut short.
+  void NoteUnrepeated(Reply failed, Reply& reply) {
+    if (failed.outcome == Outcome::kHang && (pace_.impatient || !std::exchange(was_slow_, true))) {
+      reply.slow_answers += pace_.impatient ? 0 : 1;
+      return;
+    }
+    reply = std::move(failed);
+    reply.needs_earlier_requests = true;
+  }
+
+  // If it cannot be, this ends the replies.
+  bool EnsureStarted(std::span<Reply> replies) {
     if (!child_ && !broken_ && !limits_.stop.stop_requested()) {
       if (const Result<void> started = Start(); !started) broken_ = started.error().message;
     }
-    if (limits_.stop.stop_requested()) return EndAll(replies, Outcome::kStopped, "");
-    if (broken_) return EndAll(replies, Outcome::kBroken, *broken_);
+    if (limits_.stop.stop_requested()) return EndAll(replies, Outcome::kStopped, ""), false;
+    if (broken_) EndAll(replies, Outcome::kBroken, *broken_);
+    return !broken_;
+  }
+
+  void Exchange(std::span<const Request> requests, std::span<Reply> replies) {
+    if (!EnsureStarted(replies)) return;
     const Pace::Work work = Pace::WorkOf(requests, capabilities_->drive);
     const auto began = Clock::now();
-    Converse(requests, replies, pace_.Limit(work));
-    if (child_) pace_.Observe(work, Clock::now() - began);
+    Result<std::string> line = FormatRequests(requests, *capabilities_);
+    if (!line) return EndAll(replies, Outcome::kBroken, line.error().message);
+    // A process's first request may load half an engine, so it gets longer and does not set the
+    // pace.
+    const bool is_first = !std::exchange(is_warm_, true);
+    const Seconds to_load = load_time_ ? 4 * *load_time_ : 2 * limits_.timeout + 4 * start_time_;
+    Converse(std::move(*line), replies, pace_.Limit(work) + (is_first ? to_load : Seconds(0)),
+             [&] { return parser_.Parse(FirstLine(), requests, replies); });
+    const Seconds took = Clock::now() - began;
+    if (is_first && !load_time_) load_time_ = child_ ? took : Seconds(0);
+    if (child_ && !is_first) pace_.Observe(work, took);
     if (replies[0].outcome == Outcome::kBroken) broken_ = replies[0].message;
   }
 
-  // Leaves no child unless it answered.
-  void Converse(std::span<const Request> requests, std::span<Reply> replies, Seconds limit) {
-    Result<std::string> line = FormatRequests(requests, *capabilities_);
-    if (!line) return EndAll(replies, Outcome::kBroken, line.error().message);
+  // Leaves no child unless it answered. `parse` takes the reply from the first line of its output.
+  void Converse(std::string line, std::span<Reply> replies, Seconds limit,
+                const std::function<Result<void>()>& parse) {
     child_->errors().clear();
-    child_->Send(std::move(*line));
+    child_->Send(std::move(line));
     switch (WaitForLine(limit)) {
       case Child::Wait::kLine:
-        return TakeReplies(requests, replies);
+        return TakeReplies(parse(), replies);
       case Child::Wait::kEnded:
         return EndAll(replies, Outcome::kCrash, Release()->DescribeEnd());
       case Child::Wait::kTimeout:
@@ -178,8 +227,7 @@ class AdapterSubject final : public Subject {
            fmt::format("no reply within {:.1f} s{}", limit.count(), Release()->DescribeErrors()));
   }
 
-  void TakeReplies(std::span<const Request> requests, std::span<Reply> replies) {
-    Result<void> parsed = parser_.Parse(FirstLine(), requests, replies);
+  void TakeReplies(Result<void> parsed, std::span<Reply> replies) {
     if (parsed) {
       answered_ = true;
       DropFirstLine();
@@ -217,7 +265,9 @@ class AdapterSubject final : public Subject {
   ReplyParser parser_;
   Seconds start_time_{0};
   std::optional<std::string> broken_;
-  bool warms_up_ = true;
+  std::optional<Seconds> load_time_;  // What the very first request took.
+  bool is_warm_ = false;
+  bool was_slow_ = false;
   bool answered_ = false;
   bool hang_confirmed_ = false;
 };

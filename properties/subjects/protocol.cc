@@ -154,6 +154,41 @@ std::string FormatHello(const Capabilities& can) {
   return FormatJson(hello, -1);
 }
 
+std::string FormatWrite(const WrittenRecords& records, const std::filesystem::path& path,
+                        const Settings& settings, const Capabilities& can) {
+  std::string line = R"({"write":[)";
+  for (const std::vector<std::string>& block : records.blocks) {
+    line += &block == records.blocks.data() ? "[" : ",[";
+    for (const std::string& record : block) {
+      ((line += &record == block.data() ? "\"" : ",\"") += ToHex(record)) += '"';
+    }
+    line += ']';
+  }
+  line += R"(],"path":)" + JsonString(path.string());
+  if (!can.settings.empty()) {
+    line += R"(,"settings":)" + FormatJson(SettingsToJson(can.AllSettings(&settings)), -1);
+  }
+  return line + "}\n";
+}
+
+Result<void> ParseWriteReply(std::string_view line, WriteReply& reply) {
+  return ParseJson(line, [&](const Json& said) {
+    Json fields = Json::object();
+    fields.merge_patch(said);
+    if (fields.value("written", false)) {
+      for (const Json& mark : fields.value("marks", Json::array()))
+        reply.marks.push_back(CountFromJson(mark));
+      return;
+    }
+    const bool refused = fields.contains("refused");
+    if (!refused && !fields.contains("error")) {
+      throw std::invalid_argument("it has none of written, refused and error");
+    }
+    reply = {refused ? Outcome::kRefused : Outcome::kError,
+             TextFromJson(fields[refused ? "refused" : "error"])};
+  });
+}
+
 Result<std::string> FormatRequests(std::span<const Request> requests, const Capabilities& can) {
   std::string list;
   for (const Request& request : requests) {

@@ -18,6 +18,11 @@ std::string FormatHello(const Capabilities& can);
 // Several requests make a batch. This writes their files.
 Result<std::string> FormatRequests(std::span<const Request> requests, const Capabilities& can);
 
+std::string FormatWrite(const WrittenRecords& records, const std::filesystem::path& path,
+                        const Settings& settings, const Capabilities& can);
+// Fills all of `reply` but its bytes.
+Result<void> ParseWriteReply(std::string_view line, WriteReply& reply);
+
 // Keeps its buffers between lines.
 class ReplyParser {
  public:

@@ -1,6 +1,7 @@
 // The adapter's side of the protocol, for a subject in C++.
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "adapter.h"
 #include "splitcheck/properties/bytes_text.h"
@@ -29,7 +30,23 @@ Json ReplyToJson(const Reply& reply) {
   return json;
 }
 
+Json AnswerWrite(Subject& subject, const Json& asked) {
+  WrittenRecords records;
+  for (const Json& block : asked["write"]) {
+    records.blocks.emplace_back();
+    for (const Json& hex : block)
+      records.blocks.back().push_back(ValueOrThrow(FromHex(TextFromJson(hex))));
+  }
+  const WriteReply reply =
+      subject.Write(records, SettingsFromJson(asked.value("settings", Json::object())));
+  if (reply.outcome != Outcome::kOk) return ReplyToJson({reply.outcome, reply.message});
+  std::ofstream file(TextFromJson(asked["path"]), std::ios::binary);
+  if (!(file << reply.bytes << std::flush)) return {{"error", "the file cannot be written"}};
+  return {{"written", true}, {"marks", reply.marks}};
+}
+
 Json Answer(Subject& subject, const Json& asked) {
+  if (asked.contains("write")) return AnswerWrite(subject, asked);
   const Capabilities& can = subject.capabilities();
   Schedules schedules;
   Case sent;

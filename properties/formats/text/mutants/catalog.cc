@@ -47,9 +47,9 @@ void Catalog::Add(TestReader reader, Intent intent, std::unique_ptr<TextReader> 
 
 void AddTextReaders(std::vector<TestReader>& readers) {
   Catalog catalog{readers};
-  for (const auto add : {AddRightReaders, AddRangeFaults, AddLineEndFaults, AddDelimiterFaults,
-                         AddHeaderFaults, AddQuoteFaults, AddTextFaults, AddLimitFaults,
-                         AddGzipFaults, AddBlockFaults, AddHandoffFaults}) {
+  for (const auto add : {AddRightReaders, AddRowReaders, AddRangeFaults, AddLineEndFaults,
+                         AddDelimiterFaults, AddHeaderFaults, AddQuoteFaults, AddTextFaults,
+                         AddLimitFaults, AddGzipFaults, AddBlockFaults, AddHandoffFaults}) {
     add(catalog);
   }
 }

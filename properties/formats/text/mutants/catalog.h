@@ -45,6 +45,7 @@ class Catalog {
 };
 
 void AddRightReaders(Catalog& catalog);
+void AddRowReaders(Catalog& catalog);
 void AddRangeFaults(Catalog& catalog);
 void AddLineEndFaults(Catalog& catalog);
 void AddDelimiterFaults(Catalog& catalog);

@@ -1,0 +1,258 @@
+#include "splitcheck/properties/generic_shapes.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "splitcheck/properties/driver.h"
+#include "splitcheck/properties/large_layouts.h"
+#include "splitcheck/properties/random_case.h"
+
+namespace splitcheck {
+namespace {
+
+// A text to lay across edges, and how many of its bytes come before each.
+struct Straddle {
+  std::string text;
+  std::uint64_t phase = 0;
+  std::uint64_t record = 0;  // Of the small file, one that holds it or is next to it.
+};
+
+class Grower {
+ public:
+  Grower(Format& format, std::uint64_t scale, Random& random)
+      : format_(format), scale_(scale), random_(random) {}
+
+  // Prefers a file of a few records that leave room for others in the large one.
+  bool DrawSmallFile() {
+    constexpr int kMostTries = 30;
+    const Settings options = format_.DrawOptions(random_);
+    bool drawn = false;
+    for (int i = 0; i < kMostTries; ++i) {
+      std::optional<Case> file = format_.Draw(options, random_);
+      if (!file) continue;
+      drawn = Take(std::move(file));
+      const std::size_t wanted = i < kMostTries / 3 ? 3 : i < kMostTries / 2 ? 2 : 1;
+      if (outline_.records.size() >= wanted) break;
+    }
+    return drawn;
+  }
+
+  // A reader's buffers count from the file's start, from its split's, or from a step back. So the
+  // first split has marks on the edges of the first kind, and the second on those of another.
+  void PutMarksOnEdges() {
+    std::vector<Straddle> straddles(random_.OneOf({1, 1, 7}));
+    for (Straddle& straddle : straddles) straddle = PickStraddle();
+    const std::uint64_t origin = scale_ + random_.OneOf({0, 0, 1, 3, 17});
+    cuts_ = {origin + random_.OneOf({0, 0, 0, 1})};
+    const auto filler = random_.Percent(30) ? Pad::Filler::kRecords : Pad::Filler::kInsideRecord;
+    const Range records = straddles.size() == 1 ? Range{straddles[0].record, 1} : AllRecords();
+    const std::set<std::uint64_t> edges = Edges(BytesOf(records));
+    Take(format_.Repeated(file_, records, 2 * edges.size() + 2), /*outline=*/false);
+
+    std::vector<Pad> pads;
+    std::uint64_t from = 0;
+    std::uint64_t moved = 0;
+    for (const std::uint64_t start : {std::uint64_t{0}, origin}) {
+      for (const std::uint64_t edge : edges) {
+        // The first edge of a buffer of any size meets the first text, its third the second...
+        const Straddle& straddle =
+            straddles[(edge >> std::countr_zero(edge)) / 2 % straddles.size()];
+        const std::uint64_t at = file_.content.find(straddle.text, from);
+        if (at == std::string::npos || at + moved + straddle.phase > start + edge) continue;
+        pads.push_back({at, start + edge - straddle.phase - at - moved, filler});
+        moved += pads.back().length;
+        from = at + straddle.text.size();
+      }
+    }
+    if (Take(format_.Padded(file_, pads), /*outline=*/false)) return;
+    // Without padding, copies alone bring some marks onto edges.
+    Take(format_.Repeated(file_, records, 2 * scale_ / BytesOf(records) + 1), /*outline=*/false);
+  }
+
+  void LengthenRecords() {
+    for (int n = random_.OneOf({1, 1, 2}); n > 0; --n) {
+      const Range record = outline_.records.empty() ? Range{0, file_.content.size()}
+                                                    : random_.Pick(outline_.records);
+      const std::uint64_t length = random_.Percent(40) ? RoundNear(scale_) + Nudge()
+                                                       : scale_ + 8 + random_.Below(scale_ / 2);
+      if (record.length >= length) continue;
+      const Pad pad{record.start + random_.Between(record.length / 2,
+                                                   std::max(record.length, std::uint64_t{1}) - 1),
+                    length - record.length, Pad::Filler::kInsideRecord};
+      if (!Take(format_.Padded(file_, {&pad, 1}))) continue;
+      for (std::uint64_t& cut : cuts_) cut += cut > pad.offset ? pad.length : 0;
+      const std::uint64_t early = record.start + random_.Skewed(8);
+      if (random_.Percent(75)) cuts_.push_back(early);
+      if (random_.Percent(25)) cuts_.push_back(record.start - random_.Skewed(record.start));
+      if (random_.Percent(35)) cuts_.push_back(record.start + length - random_.Skewed(length / 16));
+      // A split of a round length, which has no record of its own.
+      if (random_.Percent(25)) cuts_.push_back(early + RoundNear(scale_) + Nudge());
+    }
+  }
+
+  // Splits with round counts of records, give or take two.
+  void MultiplyRecords() {
+    std::vector<std::uint64_t> counts(random_.Between(2, 3));
+    std::uint64_t total = 0;
+    const std::uint64_t most = std::max<std::uint64_t>(scale_ / 4, 8);
+    for (std::uint64_t& count : counts) total += count = RoundNear(most) + Nudge();
+    // Several records in turn make disorder show, and short ones keep the file near its scale.
+    Range records = AllRecords();
+    constexpr std::uint64_t kShortRecord = 16;
+    if (BytesOf(records) > kShortRecord * records.length && records.length > 0) {
+      const auto shortest = std::ranges::min_element(outline_.records, {}, &Range::length);
+      records = {static_cast<std::uint64_t>(shortest - outline_.records.begin()), 1};
+    }
+    total = std::min(total, 32 * scale_ * records.length / BytesOf(records));
+    Take(format_.Repeated(file_, records, total / std::max<std::uint64_t>(records.length, 1) + 1));
+    std::uint64_t passed = 0;
+    for (const std::uint64_t count : counts) {
+      // Most rules give the earlier split a record that is cut after its first byte.
+      if ((passed += count) < outline_.records.size()) {
+        cuts_.push_back(outline_.records[passed - 1].start + 1);
+      }
+    }
+  }
+
+  void MultiplySplits() {
+    Take(format_.Repeated(file_, AllRecords(), 2 * scale_ / BytesOf(AllRecords()) + 1),
+         /*outline=*/false);
+    const std::uint64_t size = file_.content.size();
+    const std::uint64_t step = 1 + size / MostSplits(size) + random_.Skewed(8);
+    for (std::uint64_t cut = step; cut < size; cut += step) cuts_.push_back(cut);
+  }
+
+  Case Finish(std::uint64_t ordinal) {
+    return CompleteLarge(format_, std::move(file_), std::move(cuts_), ordinal, random_);
+  }
+
+ private:
+  bool Take(std::optional<Case> grown, bool outline = true) {
+    if (!grown) return false;
+    file_ = std::move(*grown);
+    if (outline) outline_ = format_.OutlineOf(file_);
+    return true;
+  }
+
+  Range AllRecords() const { return {0, outline_.records.size()}; }
+
+  // At least 1.
+  std::uint64_t BytesOf(Range records) const {
+    if (records.length == 0 || records.end() > outline_.records.size()) return 1;
+    return std::max<std::uint64_t>(
+        outline_.records[records.end() - 1].end() - outline_.records[records.start].start, 1);
+  }
+
+  std::uint64_t Nudge() {
+    return static_cast<std::uint64_t>(random_.OneOf({0, 0, -1, 1, 1, -2, 2}));
+  }
+
+  std::uint64_t RoundNear(std::uint64_t most) {
+    const std::vector<std::uint64_t> numbers = RoundNumbers(most);
+    return numbers[numbers.size() - 1 - random_.Below(std::min<std::size_t>(numbers.size(), 5))];
+  }
+
+  // The round numbers, and the multiples of a binary or a decimal stride that has room for `bytes`.
+  std::set<std::uint64_t> Edges(std::uint64_t bytes) {
+    constexpr std::uint64_t kMostStrides = 128;
+    std::uint64_t stride = random_.OneOf({16, 16, 125});
+    while (stride < 2 * bytes || stride * kMostStrides < scale_) stride *= 2;
+    const std::vector<std::uint64_t> numbers = RoundNumbers(scale_);
+    std::set<std::uint64_t> edges(numbers.begin(), numbers.end());
+    const bool sparse = random_.Percent(25);
+    for (std::uint64_t edge = stride; edge <= scale_ && !sparse; edge += stride) {
+      const auto next = std::ranges::lower_bound(numbers, edge - std::min(edge, 2 * bytes));
+      if (next == numbers.end() || *next > edge + 2 * bytes) edges.insert(edge);
+    }
+    return edges;
+  }
+
+  // Each text counts once, however often it comes. Half are where a record starts or ends.
+  Straddle PickStraddle() {
+    std::map<std::string_view, Range> distinct;
+    const bool at_seams = random_.Percent(50);
+    const bool only_long = random_.Percent(70);
+    for (const bool choosy : {true, false}) {
+      for (const Range mark : distinct.empty() ? outline_.marks : std::vector<Range>()) {
+        const auto record = RecordAt(mark.start);
+        const bool inside = record != outline_.records.end() && record->start <= mark.start;
+        const bool at_seam = inside && (record->start == mark.start || record->end() == mark.end());
+        if (choosy && (!inside || (at_seams && !at_seam) || (only_long && mark.length < 2)))
+          continue;
+        distinct.emplace(std::string_view(file_.content).substr(mark.start, mark.length), mark);
+      }
+    }
+    if (distinct.empty()) return {file_.content.substr(0, 1)};
+    const auto& [text, mark] = *std::next(distinct.begin(), random_.Below(distinct.size()));
+    const std::uint64_t phase = text.size() > 1 && random_.Percent(75)
+                                    ? random_.Between(1, text.size() - 1)
+                                    : random_.Between(0, text.size() + 1);
+    const std::uint64_t record = RecordAt(mark.start) - outline_.records.begin();
+    return {std::string(text), phase, record < outline_.records.size() ? record : 0};
+  }
+
+  std::vector<Range>::const_iterator RecordAt(std::uint64_t offset) const {
+    return std::ranges::upper_bound(outline_.records, offset, {}, &Range::end);
+  }
+
+  Format& format_;
+  const std::uint64_t scale_;
+  Random& random_;
+  Case file_;
+  Outline outline_;
+  std::vector<std::uint64_t> cuts_;
+};
+
+}  // namespace
+
+std::vector<LargeShape> GenericShapes(Format& format) {
+  const auto make = [&format](void (Grower::*grow)()) {
+    return [&format, grow](std::uint64_t scale, std::uint64_t ordinal,
+                           Random& random) -> std::optional<Case> {
+      Grower grower(format, scale, random);
+      if (!grower.DrawSmallFile()) return std::nullopt;
+      (grower.*grow)();
+      return grower.Finish(ordinal);
+    };
+  };
+  return {{{8, 11, 13, 14, 16, 18, 20, 22}, 3, make(&Grower::PutMarksOnEdges)},
+          {{8, 11, 14, 17, 20, 22}, 1, make(&Grower::LengthenRecords)},
+          {{8, 12, 14, 16, 18, 20}, 1, make(&Grower::MultiplyRecords)},
+          {{9, 12, 15}, 0.5, make(&Grower::MultiplySplits)}};
+}
+
+Case CompleteLarge(Format& format, Case file, std::vector<std::uint64_t> cuts,
+                   std::uint64_t ordinal, Random& random) {
+  const Capabilities& can = format.space().capabilities;
+  const std::uint64_t size = file.content.size();
+  std::erase_if(cuts, [&](std::uint64_t cut) { return cut == 0 || cut >= size; });
+  if (cuts.empty()) cuts.push_back(1 + random.Below(size + 1));
+  std::ranges::sort(cuts);
+  cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
+  if (file.codec() != Codec::kNone) {
+    LayOutCompressed("", std::nullopt, random, file);
+  } else if (DriverOf(can.drive).traits.takes_cuts) {
+    file.splitting = Cuts{std::move(cuts)};
+  } else {
+    const std::uint64_t least = size / MostSplits(size) + 1;
+    const auto fits = std::ranges::lower_bound(cuts, least);
+    const std::uint64_t split_size = fits != cuts.end() ? *fits : least;
+    // A count gives splits of that size only if the file is a whole number of them.
+    if (can.drive == Drive::kCount && size % split_size != 0 && random.Percent(80)) {
+      const Pad pad{size, split_size - size % split_size, Pad::Filler::kInsideRecord};
+      if (std::optional<Case> padded = format.Padded(file, {&pad, 1})) file = std::move(*padded);
+    }
+    file.splitting = SplitSize{split_size};
+  }
+  constexpr std::uint64_t kPlainCases = 2;
+  if (ordinal >= kPlainCases) {
+    DrawReadConditions(format.space(), random, StoredFile(file).size(), 1 + size / 128, file);
+  }
+  return file;
+}
+
+}  // namespace splitcheck
