@@ -9,7 +9,7 @@ splitcheck_add_python_test(files_test files_test.py)
 
 file(RELATIVE_PATH adapters_from_bin
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/splitcheck/adapters")
-set_source_files_properties(chosen_reader.cc PROPERTIES
+set_source_files_properties(check_command.cc chosen_reader.cc PROPERTIES
                             COMPILE_DEFINITIONS "SPLITCHECK_ADAPTERS=\"${adapters_from_bin}\"")
 set_source_files_properties(command.cc PROPERTIES
                             COMPILE_DEFINITIONS "SPLITCHECK_VERSION=\"${PROJECT_VERSION}\"")
@@ -19,3 +19,5 @@ cmake_path(SET built_adapters NORMALIZE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${ada
 cmake_path(GET built_adapters PARENT_PATH built_data)
 file(MAKE_DIRECTORY "${built_data}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/adapters/engines" "${built_adapters}" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/properties/formats/grammar/bundled" "${built_data}/grammars"
+     SYMBOLIC)

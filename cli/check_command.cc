@@ -6,8 +6,10 @@
 #include "cli/check_file.h"
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
+#include "cli/input.h"
 #include "cli/input_flags.h"
 #include "cli/report_flags.h"
+#include "splitcheck/properties/grammar_format.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"
@@ -29,10 +31,22 @@ Result<Shard> ParseShard(std::string_view text) {
   return Shard{*index, *count};
 }
 
+std::string ListGrammars() {
+  std::string text;
+  for (const BundledGrammar& grammar : BundledGrammars()) {
+    text += fmt::format("{:<14} {}\n", grammar.name, grammar.summary());
+  }
+  const fs::path bin = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path folder = (bin / SPLITCHECK_ADAPTERS / "../grammars").lexically_normal();
+  return text + "\nTheir files, to copy and change, are in " + ShownPath(folder) + "\n";
+}
+
 class Check {
  public:
   void Declare(Command command) {
     file_.Declare(command);
+    command.Text("--grammar", "NAME|FILE", grammar_,
+                 "Make the files from an ABNF grammar; `list` names the bundled ones");
     command.Duration("--budget", budget_,
                      "How long to search (10s; with --file and an adapter, 30s)");
     command.Number("--cases", "N", config_.max_cases,
@@ -64,6 +78,9 @@ class Check {
   Result<Exit> Run() {
     if (reader_.wants_list())
       return ListReaders().and_then(Print).map([] { return Exit::kPassed; });
+    if (grammar_ == "list") return Print(ListGrammars()).map([] { return Exit::kPassed; });
+    if (grammar_ == "") return BadArgument("--grammar needs a name or a file");
+    config_.grammar = grammar_.value_or("");
     config_.stop = StopOnSignals();
     config_.on_finding = std::bind_front(&Check::Save, this);
     config_.on_progress = [this](const Report& report) {
@@ -127,6 +144,7 @@ class Check {
 
   SearchConfig config_;
   FileFlags file_;
+  std::optional<std::string> grammar_;
   std::optional<fs::path> out_;
   std::vector<fs::path> regressions_;
   std::optional<std::chrono::duration<double>> budget_;

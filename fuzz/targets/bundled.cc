@@ -98,6 +98,7 @@ std::span<const BundledTarget> BundledTargets() {
       Raw<KnobbedTarget>("files", CheckFiles),
       Raw("stored_json", CheckStoredJson),
       Raw("adapter_lines", CheckAdapterLine),
+      Raw("abnf", CheckGrammar),
       Raw("arguments", CheckArguments)};
   return kTargets;
 }

@@ -21,6 +21,9 @@ std::optional<std::string> CheckFiles(std::string_view input);
 std::optional<std::string> CheckStoredJson(std::string_view input);
 std::optional<std::string> CheckArguments(std::string_view input);
 
+// A grammar is refused with its line, or makes files that it recognises.
+std::optional<std::string> CheckGrammar(std::string_view input);
+
 // An adapter's line is refused, or makes a reply that is consistent.
 std::optional<std::string> CheckAdapterLine(std::string_view input);
 

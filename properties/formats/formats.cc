@@ -6,6 +6,7 @@
 
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/grammar_format.h"
 #include "splitcheck/properties/json.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/quantities.h"
@@ -42,7 +43,14 @@ Result<void> ResolveSettings(const Capabilities& can, Pins& pins) {
 }
 
 Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& subject,
-                                                 const std::string& /*grammar*/) {
+                                                 const std::string& grammar) {
+  if (const std::string wanted = grammar.empty() ? space.capabilities.grammar : grammar;
+      !wanted.empty()) {
+    if (space.capabilities.writes) {
+      return BadArgument("a reader that writes its own files takes no grammar");
+    }
+    return MakeGrammarFormat(std::move(space), wanted);
+  }
   if (space.capabilities.writes) return MakeWrittenFormat(std::move(space), subject);
   const ProbeResult probed = Probe(subject);
   if (probed.broken) return Fail(ErrorCause::kBrokenSubject, 0, *probed.broken);

@@ -18,6 +18,7 @@ std::span<const TestReader> TestReaders() {
     mutants::AddChunkReaders(readers);
     mutants::AddContainerReaders(readers);
     mutants::AddSeveralFileReaders(readers);
+    mutants::AddGrammarReaders(readers);
     std::ranges::stable_sort(readers, {}, &TestReader::faulty);
     return readers;
   }();

@@ -36,6 +36,7 @@ void AddTextReaders(std::vector<TestReader>& readers);
 void AddChunkReaders(std::vector<TestReader>& readers);
 void AddContainerReaders(std::vector<TestReader>& readers);
 void AddSeveralFileReaders(std::vector<TestReader>& readers);
+void AddGrammarReaders(std::vector<TestReader>& readers);
 }  // namespace mutants
 
 }  // namespace splitcheck

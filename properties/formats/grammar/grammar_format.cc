@@ -1,0 +1,202 @@
+#include "splitcheck/properties/grammar_format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "coverage.h"
+#include "draw.h"
+#include "editor.h"
+#include "enumerate.h"
+#include "long_runs.h"
+#include "shrinking.h"
+#include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/files.h"
+#include "splitcheck/properties/generic_shapes.h"
+#include "splitcheck/properties/json.h"
+#include "splitcheck/properties/shrink_steps.h"
+#include "splitcheck/properties/text_options.h"
+#include "splitcheck/properties/vocabulary.h"
+
+namespace splitcheck {
+namespace grammar {
+namespace {
+
+// What the workers of a search have in common.
+struct Shared {
+  Shared(Grammar parsed, std::string_view grammar_name, const std::vector<std::string>& tokens)
+      : grammar(std::move(parsed)),
+        name(fmt::format("grammar:{}", grammar_name)),
+        lexicon(grammar, tokens),
+        coverage(grammar) {}
+
+  const Grammar grammar;
+  const std::string name;
+  const Lexicon lexicon;
+  Coverage coverage;
+};
+
+// A pinned option, such as a header to skip, may change the records as a setting does.
+bool CountsRecords(const Grammar& grammar, const SearchSpace& space) {
+  const auto keeps_records = [](const Setting& option) {
+    return option.name == kCodecOption.name || option.name == Name(Option::kBufferSize);
+  };
+  return grammar.record() && !space.capabilities.filters &&
+         std::ranges::none_of(space.capabilities.settings, &OwnSetting::changes_records) &&
+         std::ranges::all_of(space.pins.values, keeps_records);
+}
+
+// The values of the subject's own settings that are text.
+std::vector<std::string> TokensOf(const Capabilities& can) {
+  std::vector<std::string> tokens;
+  for (const OwnSetting& setting : can.settings) {
+    for (const std::string& text : setting.values) {
+      const Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+      if (setting.changes_records && value.is_string()) tokens.push_back(value);
+    }
+  }
+  return tokens;
+}
+
+class GrammarFormat final : public Format {
+ public:
+  GrammarFormat(SearchSpace search_space, std::shared_ptr<Shared> shared)
+      : Format(std::move(search_space)),
+        shared_(std::move(shared)),
+        grammar_(shared_->grammar),
+        drawer_(grammar_, shared_->lexicon, Oddities(Bytes::kAny)),
+        editor_({shared_, &grammar_}, shared_->lexicon, shared_->name,
+                CountsRecords(grammar_, space())) {}
+
+  std::unique_ptr<Format> Clone(Subject& /*subject*/) const override {
+    return std::make_unique<GrammarFormat>(space(), shared_);
+  }
+
+  std::string name() const override { return shared_->name; }
+
+  Settings DrawOptions(Choices& choices) const override {
+    Settings options = Format::DrawOptions(choices);
+    if (space().Varies(Option::kBufferSize) && choices.Percent(40)) {
+      options.Set(
+          {std::string(Name(Option::kBufferSize)), Setting::Type::kSize, 1 + choices.Skewed(64)});
+    }
+    return options;
+  }
+
+  std::optional<Case> Draw(const Settings& options, Choices& choices) override {
+    return NewCase(drawer_.DrawFile(choices), options);
+  }
+
+  std::vector<ShortFiles> Enumerate(std::optional<std::size_t> most_tokens, Shard part) override {
+    const auto next = [this, most_tokens, part, count = std::uint64_t{0},
+                       enumerator = std::make_shared<Enumerator>(grammar_, shared_->lexicon)](
+                          Case& test_case) mutable -> std::optional<std::size_t> {
+      Derivation file;
+      const auto derive = [&](Deriver& deriver) {
+        file.clear();
+        deriver.Derive(grammar_.file(), file);
+      };
+      std::optional<std::size_t> length;
+      do {
+        length = enumerator->Next(derive);
+        if (!length || length > most_tokens.value_or(*length)) return std::nullopt;
+      } while (count++ % part.count + 1 != part.index);
+      test_case = NewCase(std::move(file), space().pins.values);
+      return length;
+    };
+    return {{1, next}};
+  }
+
+  std::vector<LargeShape> LargeShapes() override {
+    std::vector<LargeShape> shapes = GenericShapes(*this);
+    const auto long_run = [this, symbols = RunSymbols(grammar_)](
+                              std::uint64_t scale, std::uint64_t ordinal, Random& random) {
+      const Settings options = DrawOptions(random);
+      const SymbolId symbol = random.Pick(symbols);
+      LongRun run =
+          DrawLongRun(grammar_, symbol, scale * random.Between(5, 12) / 4, drawer_, random);
+      return CompleteLarge(*this, NewCase(std::move(run.file), options), std::move(run.cuts),
+                           ordinal, random);
+    };
+    if (!RunSymbols(grammar_).empty()) shapes.push_back({{8, 11, 14, 16, 18, 20}, 2, long_run});
+    return shapes;
+  }
+
+  std::vector<std::string> NotSearched() const override { return shared_->coverage.Gaps(); }
+
+  Outline OutlineOf(const Case& test_case) override { return editor_.OutlineOf(test_case); }
+
+  std::optional<Case> Edited(const Case& test_case, std::span<const Edit> edits) override {
+    return editor_.Edited(test_case, edits);
+  }
+
+  std::optional<Case> Padded(const Case& test_case, std::span<const Pad> pads) override {
+    return editor_.Padded(test_case, pads);
+  }
+
+  std::optional<Case> Repeated(const Case& test_case, Range records,
+                               std::uint64_t copies) override {
+    return editor_.Repeated(test_case, records, copies);
+  }
+
+  std::vector<ShrinkStep> ShrinkSteps(const Case& test_case) override {
+    const std::size_t size = test_case.content.size();
+    std::vector<ShrinkStep> steps;
+    for (std::vector<ShrinkStep>& some :
+         std::array{TailSteps(editor_, size), std::vector{SimplifyEverywhere(editor_)},
+                    RangeSteps(editor_, size), RecordSteps(*this, test_case), NodeSteps(editor_),
+                    std::vector{DeleteBytes(editor_)}}) {
+      std::ranges::move(some, std::back_inserter(steps));
+    }
+    return steps;
+  }
+
+ private:
+  Case NewCase(Derivation file, const Settings& options) {
+    shared_->coverage.Add(file);
+    return editor_.NewCase(std::move(file), options);
+  }
+
+  const std::shared_ptr<Shared> shared_;
+  const Grammar& grammar_;
+  Drawer drawer_;
+  Editor editor_;
+};
+
+}  // namespace
+}  // namespace grammar
+
+std::string_view BundledGrammar::summary() const {
+  const std::size_t start = abnf.find_first_not_of("; ");
+  return abnf.substr(start, abnf.find('\n') - start);
+}
+
+Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, const std::string& grammar) {
+  std::vector<std::string_view> names;
+  for (const BundledGrammar& bundled : BundledGrammars()) {
+    if (bundled.name == grammar) return MakeGrammarFormat(std::move(space), grammar, bundled.abnf);
+    names.push_back(bundled.name);
+  }
+  const std::filesystem::path path = grammar;
+  if (std::error_code unused; !std::filesystem::exists(path, unused)) {
+    return BadArgument(fmt::format("the grammar '{}' is neither a file nor one of {}",
+                                   Escape(grammar), fmt::join(names, ", ")));
+  }
+  return ReadWholeFile(path).and_then([&](const std::string& abnf) {
+    return MakeGrammarFormat(std::move(space), path.filename().string(), abnf)
+        .map_error([&](Error error) { return InFile(path, std::move(error)); });
+  });
+}
+
+Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, std::string_view name,
+                                                  std::string_view abnf) {
+  Result<grammar::Grammar> parsed = grammar::Grammar::Parse(abnf);
+  if (!parsed) return Forward(parsed);
+  auto shared = std::make_shared<grammar::Shared>(std::move(*parsed), name,
+                                                  grammar::TokensOf(space.capabilities));
+  return std::make_unique<grammar::GrammarFormat>(std::move(space), std::move(shared));
+}
+
+}  // namespace splitcheck
