@@ -5,6 +5,7 @@
 #include <map>
 
 #include "splitcheck/properties/files.h"
+#include "splitcheck/properties/readings.h"
 #include "splitcheck/rapidcheck.h"
 
 namespace splitcheck {
@@ -56,6 +57,44 @@ TEST(CaseFile, Format1KeepsItsMeaningInEveryField) {
       {"every-split", {.content = "a\r\nb", .splitting = EverySplit{}}},
       {"every-cut", {.splitting = EveryCut{}}}};
   EXPECT_EQ(ByName(kFormat1), expected);
+}
+
+TEST(CaseFile, Format2KeepsItsMeaningInEveryField) {
+  Settings settings;
+  settings.Set({"comment", Setting::Type::kJson, 0, R"("#")"});
+  settings.Set({"threads", Setting::Type::kJson, 0, "2"});
+  const Dialect dialect = {{.crlf = false, .cr = false},
+                           Terminator::kKeep,
+                           Bom::kKeep,
+                           EmptyLines::kDrop,
+                           Bytes::kText,
+                           /*mixed_line_ends=*/false,
+                           /*rows=*/true,
+                           /*quotes=*/true,
+                           {kEmptyFieldIsNull | kQuotedEmptyFieldIsNull, kEmptyFieldIsNull}};
+  const std::map<std::string, Case> expected = {
+      {"dialect",
+       {.content = "a,b\nc,d",
+        .splitting = SplitSize{2},
+        .file_ends = {4},
+        .settings = settings,
+        .held_to = dialect}},
+      {"written",
+       {.content = "BOX\1a\2bb",
+        .splitting = Cuts{{0, 4, 4}},
+        .format = "written:.box",
+        .held_to = WrittenRecords{{{"a", "bb"}, {}}}}},
+      {"grammar",
+       {.content = "{}\n{}",
+        .splitting = Cuts{{1}},
+        .format = "grammar:jsonl",
+        .held_to = RecordSpans{{{0, 3}, {3, 2}}}}},
+      {"opaque",
+       {.content = "ab", .splitting = Cuts{{1}}, .format = "opaque", .held_to = OwnReadOnly{}}}};
+  EXPECT_EQ(ByName(kFormat1.parent_path() / "format-2"), expected);
+  for (const auto& [name, test_case] : expected) {
+    EXPECT_EQ(ParseCase(FormatCase({test_case}))->value, test_case) << name;
+  }
 }
 
 TEST(CaseFile, ReadsTheSameHoweverAnEditorSavedIt) {
