@@ -1,5 +1,8 @@
 #include "cli/report_flags.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include <array>
 
 #include "cli/console.h"
@@ -7,6 +10,15 @@
 #include "splitcheck/properties/render.h"
 
 namespace splitcheck::cli {
+namespace {
+
+// Zero if standard output is no terminal.
+std::size_t TerminalWidth() {
+  winsize size = {};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+}  // namespace
 
 void ReportFlags::Declare(const Command& command) {
   Command group = command.Group("Reports");
@@ -22,7 +34,7 @@ Result<Exit> ReportFlags::Publish(const Report& report) const {
   if (html_) written.push_back(WriteFileAtomically(*html_, RenderHtml(report)));
   if (report.broken) Tell(*report.broken);
   if (json_ || !report.broken || !report.findings.empty()) {
-    written.push_back(Print(json_ ? RenderJson(report) : RenderText(report)));
+    written.push_back(Print(json_ ? RenderJson(report) : RenderText(report, TerminalWidth())));
   }
   for (Result<void>& result : written) {
     if (!result) return Forward(result);

@@ -5,6 +5,7 @@
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/formats.h"
+#include "splitcheck/properties/legible.h"
 #include "splitcheck/properties/protocol.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
@@ -43,8 +44,9 @@ std::optional<std::string> CheckStoredJson(std::string_view input) {
     const std::string json = RenderJson(*report);
     if (ParseReport(json).map(RenderJson).value_or("") != json)
       return "a report changes when it is saved again";
-    if (!IsPrintable(RenderText(*report) + RenderJunit(*report) + RenderHtml(*report))) {
-      return "a report holds a byte that is not printable";
+    if (!IsLegible(RenderText(*report) + RenderText(*report, 40) + RenderJunit(*report) +
+                   RenderHtml(*report))) {
+      return "a report holds a character that must be escaped";
     }
   }
   return std::nullopt;
@@ -55,6 +57,9 @@ std::optional<std::string> CheckArguments(std::string_view input) {
   if (Unescape(Escape(input)) != bytes) return "escaping does not come back";
   if (FromHex(ToHex(input)) != bytes) return "hex does not come back";
   if (!IsPrintable(Quote(input) + Printable(input))) return "quoted bytes are not printable";
+  if (!IsLegible(Legible(input) + BothEnds(input, 40) + Around(input, input.size() / 2, 30))) {
+    return "shown bytes are not legible";
+  }
   if (const auto size = ParseSize(input); size && ParseSize(std::to_string(*size)) != *size) {
     return "a size does not come back";
   }

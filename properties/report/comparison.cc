@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
-#include "splitcheck/properties/bytes_text.h"
+#include "record_text.h"
 
 namespace splitcheck {
 namespace {
@@ -19,6 +21,12 @@ struct Pair {
   }
 };
 
+// A grammar says how many records there are, but not what the reader makes of each.
+bool ComparesOnlyCounts(const Failure& failure) {
+  return failure.oracle == Oracle::kModel &&
+         std::holds_alternative<RecordSpans>(failure.failing.held_to);
+}
+
 // Walks both lists, and after a difference takes the nearest place where they agree again.
 std::vector<Pair> Align(const Failure& failure) {
   constexpr std::size_t kLookAhead = 16;
@@ -30,8 +38,9 @@ std::vector<Pair> Align(const Failure& failure) {
     }
   }
   const auto agree = [&](std::size_t i, std::size_t j) {
-    return i < want.size() && j < got.size() ? want[i] == *got[j].actual
-                                             : i == want.size() && j == got.size();
+    return i < want.size() && j < got.size()
+               ? ComparesOnlyCounts(failure) || want[i] == *got[j].actual
+               : i == want.size() && j == got.size();
   };
   const auto distance_to_agreement = [&](std::size_t i, std::size_t j) {
     for (std::size_t total = 1; total <= kLookAhead; ++total) {
@@ -71,33 +80,66 @@ std::vector<Pair> WithEverySplit(const std::vector<Pair>& pairs, std::size_t spl
 }
 
 std::string LabelOf(const Failure& failure, std::size_t split) {
-  if (failure.splits_hidden) return "all";
   if (split >= failure.actual.size()) return "none";
   const std::optional<Range> range = failure.actual[split].range;
   return range ? fmt::format("{} [{}, {})", split + 1, range->start, range->end())
                : std::to_string(split + 1);
 }
 
-ComparisonRow RowOf(const Pair& pair) {
-  ComparisonRow row;
-  if (pair.expected != nullptr) row.expected = Quote(*pair.expected);
-  if (pair.actual != nullptr) row.actual = Quote(*pair.actual);
-  if (!pair.wrong()) return row;
-  row.remark = pair.actual == nullptr ? "lost" : pair.expected == nullptr ? "extra" : "differs";
-  if (row.expected.find(" bytes... ") != std::string::npos && pair.actual != nullptr) {
-    const auto differs = std::ranges::mismatch(*pair.expected, *pair.actual).in1;
-    row.remark += fmt::format(" from byte {}", differs - pair.expected->begin());
+// Text has rows only if its dialect or a separator says so. Any other reader's records are taken
+// for rows if they all have that form.
+bool HasRows(const Failure& failure) {
+  const Case& failing = failure.failing;
+  if (const auto* dialect = std::get_if<Dialect>(&failing.held_to)) {
+    return dialect->rows || failing.options.Find("separator") != nullptr;
   }
+  const auto are_rows = [&](const std::vector<std::string>& records) {
+    return std::ranges::all_of(records, [&](const std::string& record) {
+      return !record.empty() &&
+             ParseRecord(record, failure.oracle == Oracle::kOffsets, true).is_row;
+    });
+  };
+  return (ComparesOnlyCounts(failure) || are_rows(failure.expected)) &&
+         std::ranges::all_of(failure.actual, are_rows, &SplitRecords::records);
+}
+
+ComparisonRow RowOf(const Pair& pair, const Failure& failure, bool has_rows, std::size_t width) {
+  const bool only_counts = ComparesOnlyCounts(failure);
+  const auto parse = [&](const std::string* record, bool may_be_row) {
+    if (record == nullptr) return std::optional<ParsedRecord>();
+    return std::optional(ParseRecord(*record, failure.oracle == Oracle::kOffsets, may_be_row));
+  };
+  const std::optional<ParsedRecord> expected = parse(pair.expected, has_rows && !only_counts);
+  const std::optional<ParsedRecord> actual = parse(pair.actual, has_rows);
+  const auto cell = [&](const std::optional<ParsedRecord>& record) {
+    return record ? WholeRecord(*record, width).value_or(RecordAround(*record, {}, width)) : "";
+  };
+  ComparisonRow row{.expected = cell(expected), .actual = cell(actual)};
+  if (only_counts || !pair.wrong()) return row;
+  row.remark = !actual ? "lost" : !expected ? "extra" : "differs";
+  if (!actual || !expected || expected->fields == actual->fields ||
+      (WholeRecord(*expected, width) && WholeRecord(*actual, width))) {
+    return row;
+  }
+  const Difference at = FirstDifference(*expected, *actual);
+  row.expected = WholeRecord(*expected, width).value_or(RecordAround(*expected, at, width));
+  row.actual = WholeRecord(*actual, width).value_or(RecordAround(*actual, at, width));
+  row.remark = expected->is_row ? fmt::format("field {}, byte {}", at.field + 1, at.byte)
+                                : fmt::format("differs at byte {}", at.byte);
   return row;
 }
 
 }  // namespace
 
-std::vector<ComparisonRow> Compare(const Failure& failure) {
+Comparison Compare(const Finding& finding, std::size_t width) {
   constexpr std::size_t kMostRows = 16;
   constexpr std::size_t kContext = 2;
-  if (failure.kind <= FailureKind::kError) return {};
-  const std::vector<Pair> pairs = WithEverySplit(Align(failure), failure.actual.size());
+  const Failure& failure = finding.failure;
+  if (finding.is_private || failure.kind <= FailureKind::kError) return {};
+  const std::vector<Pair> aligned = Align(failure);
+  if (aligned.empty()) return {};
+  const bool has_splits = !failure.splits_hidden;
+  const std::vector<Pair> pairs = WithEverySplit(aligned, has_splits ? failure.actual.size() : 0);
   const auto is_shown = [&](std::size_t index) {
     const auto first =
         pairs.begin() + static_cast<std::ptrdiff_t>(index - std::min(index, kContext));
@@ -106,6 +148,7 @@ std::vector<ComparisonRow> Compare(const Failure& failure) {
     return pairs.size() <= kMostRows || std::any_of(first, last, std::mem_fn(&Pair::wrong));
   };
 
+  const bool has_rows = HasRows(failure);
   std::vector<ComparisonRow> rows;
   bool after_gap = false;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -113,12 +156,14 @@ std::vector<ComparisonRow> Compare(const Failure& failure) {
       if (!std::exchange(after_gap, true)) rows.push_back({"", "...", "..."});
       continue;
     }
-    rows.push_back(RowOf(pairs[i]));
-    if (std::exchange(after_gap, false) || i == 0 || pairs[i - 1].split != pairs[i].split) {
-      rows.back().split = LabelOf(failure, pairs[i].split);
-    }
+    rows.push_back(RowOf(pairs[i], failure, has_rows, width));
+    const bool is_first =
+        std::exchange(after_gap, false) || i == 0 || pairs[i - 1].split != pairs[i].split;
+    if (has_splits && is_first) rows.back().split = LabelOf(failure, pairs[i].split);
   }
-  return rows;
+  return {{has_splits ? "split" : "",
+           ComparesOnlyCounts(failure) ? "the grammar means" : "expected", "actual"},
+          std::move(rows)};
 }
 
 }  // namespace splitcheck

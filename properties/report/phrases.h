@@ -1,8 +1,7 @@
-// The sentences that every form of a report shares. All of them are printable.
+// What every form of a report says of one finding. All of it is legible.
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "splitcheck/properties/report.h"
@@ -11,22 +10,20 @@ namespace splitcheck {
 
 struct Fact {
   std::string label;
-  std::string text;  // May hold line feeds.
+  std::string text;        // May hold line feeds.
+  bool is_copied = false;  // It is pasted elsewhere, so no line of it may be broken.
 };
 
+// The kind and the broken rule.
+std::string Heading(const Finding& finding, Drive drive);
+
 // What it takes to fail, apart from the content: splits, options, read sizes.
-std::vector<Fact> Conditions(const Finding& finding);
+std::vector<Fact> Conditions(const Finding& finding, Drive drive);
 
 // Whether it repeats, where it is saved, how to replay it, and how to keep it as a test.
 std::vector<Fact> NextSteps(const Finding& finding);
 
-// "pass", "fail", "broken" or "untested".
-std::string_view Name(RunVerdict verdict);
-
-// The verdict with the totals, in one line.
-std::string Headline(const Report& report);
-
-// What else the reader of a report must know: refusals, known failures, what was not verified.
-std::vector<std::string> Remarks(const Report& report);
+// The other symptoms of its cause, each with its saved case.
+std::vector<Fact> OtherSymptoms(const Finding& finding, Drive drive);
 
 }  // namespace splitcheck

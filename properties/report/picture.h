@@ -1,11 +1,13 @@
-// A failing file, divided where it was cut.
+// A failing case's bytes, divided where the reader is known to have been cut.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "splitcheck/properties/case.h"
+#include "splitcheck/properties/report.h"
 
 namespace splitcheck {
 
@@ -15,11 +17,25 @@ struct Stretch {
   enum class Mark { kNone, kCut, kMember, kBlock, kHole };
 
   Mark mark = Mark::kNone;
-  std::uint64_t offset = 0;
-  std::string_view bytes;  // Into the case's content.
+  std::uint64_t offset = 0;  // In its file, not counting a hole.
+  std::string_view bytes;    // Into the case's content.
 };
 
-// At least one stretch. Past a few dozen marks, the last stretch holds all the rest.
-std::vector<Stretch> Stretches(const Case& test_case);
+struct FilePicture {
+  std::string label;    // "file", "file 2" or "stream".
+  std::string caption;  // Its size, and what is not drawn.
+  // At least one. Past a few dozen marks, the last stretch holds all the rest.
+  std::vector<Stretch> stretches;
+};
+
+// One for each of the first files. None if the finding has no bytes to show.
+std::vector<FilePicture> Pictures(const Finding& finding, Drive drive);
+
+// Where the ranges or chunks that were read begin, apart from 0. A reader that is given a size or a
+// count makes cuts of its own, which are not known.
+std::vector<std::uint64_t> KnownCuts(const Failure& failure, Drive drive);
+
+// "cut", "member", "block" or "hole of 5 NULs".
+std::string NameOfMark(Stretch::Mark mark, const Case& test_case);
 
 }  // namespace splitcheck

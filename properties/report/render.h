@@ -1,6 +1,7 @@
 // A report in each of its forms. A subject's bytes and words stay text in all of them.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,10 +13,12 @@
 namespace splitcheck {
 
 // For a terminal: the broken rule, the file with its cuts, expected beside actual, how to replay.
-std::string RenderFinding(const Finding& finding);
+// Lines keep to `width` columns, except those that are to be copied. With 0, none is broken.
+std::string RenderFinding(const Finding& finding, Drive drive = Drive::kRanges,
+                          std::size_t width = 0);
 
-// Every finding, then the totals and the verdict.
-std::string RenderText(const Report& report);
+// A table of the causes if there are several, every finding, the evidence and the verdict.
+std::string RenderText(const Report& report, std::size_t width = 0);
 
 std::string RenderJson(const Report& report);
 std::string RenderJunit(const Report& report);
@@ -24,12 +27,13 @@ std::string RenderJunit(const Report& report);
 std::string RenderHtml(const Report& report);
 
 // One sentence, such as "A record is lost when the file is split."
-std::string BrokenRule(const Failure& failure);
+std::string BrokenRule(const Failure& failure, Drive drive = Drive::kRanges);
 
 // The failing case, named by its kind and with its broken rule as the note.
-SavedCase AsSavedCase(const Failure& failure);
+SavedCase AsSavedCase(const Failure& failure, Drive drive = Drive::kRanges);
 Result<std::filesystem::path> SaveFailure(const Failure& failure,
-                                          const std::filesystem::path& folder);
+                                          const std::filesystem::path& folder,
+                                          Drive drive = Drive::kRanges);
 
 // This program's `replay` of a saved case, on the reader that these arguments name.
 std::string CommandToReplay(const std::filesystem::path& saved,
@@ -45,8 +49,8 @@ std::string RenderProbe(const Capabilities& capabilities, const ProbeResult& pro
 // Reads back what RenderJson wrote.
 Result<Report> ParseReport(std::string_view json_text);
 
-// Adds up the shards of one run, and keeps the smallest of each distinct finding. A shard that is
-// missing, repeated or from another run is an error.
+// Adds up the shards of one run, and gathers the symptoms of each cause. A shard that is missing,
+// repeated or of another configuration is an error.
 Result<Report> MergeShards(std::span<const Report> shards);
 
 }  // namespace splitcheck

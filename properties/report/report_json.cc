@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include "phrases.h"
+#include "overview.h"
+#include "report_fields.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_json.h"
 #include "splitcheck/properties/driver.h"
@@ -23,8 +24,23 @@ std::vector<std::string> FromHexList(const Json& list) {
   return records;
 }
 
-Json FindingToJson(const Finding& finding) {
-  const Failure& failure = finding.failure;
+// All that may be told of a private finding's failure.
+Failure WithoutBytes(const Failure& failure) {
+  const Case& failing = failure.failing;
+  return {.failing = {.options = failing.options,
+                      .splitting = failing.splitting,
+                      .settings = failing.settings,
+                      .format = failing.format},
+          .kind = failure.kind,
+          .oracle = failure.oracle,
+          .needs_earlier_requests = failure.needs_earlier_requests};
+}
+
+Json FindingToJson(const Finding& finding, const Capabilities& can) {
+  const Failure hidden = WithoutBytes(finding.failure);
+  const Failure& failure = finding.is_private ? hidden : finding.failure;
+  Json symptoms = Json::array();
+  for (const Finding& symptom : finding.symptoms) symptoms.push_back(FindingToJson(symptom, can));
   Json splits = Json::array();
   for (const SplitRecords& split : failure.actual) {
     Json& json = splits.emplace_back();
@@ -34,14 +50,18 @@ Json FindingToJson(const Finding& finding) {
   return {{"kind", Name(failure.kind)},
           {"content_hex", ToHex(failure.failing.content)},
           {"options", OptionsToJson(failure.failing.options, BytesAs::kHex)},
-          {"settings", SettingsToJson(failure.failing.settings)},
+          {"settings", SettingsToJson(can.AllSettings(&failure.failing.settings))},
           {"case", finding.case_path.empty() ? Json() : Json(finding.case_path.string())},
           {"replay", finding.replay_command},
-          {"rule", BrokenRule(failure)},
+          {"rule", BrokenRule(failure, can.drive)},
+          {"trigger", finding.trigger},
+          {"cause_key", finding.cause_key},
           {"oracle", Name(failure.oracle)},
           {"message", failure.message},
           {"flaky", finding.flaky},
           {"repeated", finding.repeated},
+          {"needs_earlier_requests", failure.needs_earlier_requests},
+          {"private", finding.is_private},
           {"stage", finding.stage},
           {"origin", finding.origin},
           {"has_case", finding.has_case},
@@ -50,7 +70,8 @@ Json FindingToJson(const Finding& finding) {
           {"input", CaseToJson(failure.failing)},
           {"expected_hex", HexList(failure.expected)},
           {"splits", std::move(splits)},
-          {"splits_hidden", failure.splits_hidden}};
+          {"splits_hidden", failure.splits_hidden},
+          {"symptoms", std::move(symptoms)}};
 }
 
 Finding FindingFromJson(const Json& json) {
@@ -59,7 +80,8 @@ Finding FindingFromJson(const Json& json) {
                   .oracle = OracleFromJson(json.at("oracle")),
                   .message = json.at("message"),
                   .expected = FromHexList(json.at("expected_hex")),
-                  .splits_hidden = json.at("splits_hidden")};
+                  .splits_hidden = json.at("splits_hidden"),
+                  .needs_earlier_requests = json.at("needs_earlier_requests")};
   for (const Json& split : ListFromJson(json.at("splits"))) {
     SplitRecords& actual = failure.actual.emplace_back();
     actual.records = FromHexList(split.at("records_hex"));
@@ -75,42 +97,136 @@ Finding FindingFromJson(const Json& json) {
           .seconds_before = json.at("seconds_before"),
           .case_path = json.at("case").is_null() ? "" : json["case"].get<std::string>(),
           .replay_command = json.at("replay"),
-          .repeated = json.at("repeated")};
+          .repeated = json.at("repeated"),
+          .is_private = json.at("private"),
+          .trigger = json.at("trigger"),
+          .cause_key = json.at("cause_key")};
 }
 
-// The counts that a report holds, by their names in JSON.
-constexpr std::array<std::pair<const char*, std::uint64_t Report::*>, 6> kCounts = {
-    {{"cases", &Report::cases},
-     {"split_reads", &Report::split_reads},
-     {"split_cases", &Report::split_cases},
-     {"judged_cases", &Report::judged_cases},
-     {"unverified_cases", &Report::unverified_cases},
-     {"skipped", &Report::skipped}}};
+const std::vector<std::string_view>& StatusNames() {
+  static const std::vector<std::string_view> kNames = {"passed", "failed", "known", "refused",
+                                                       "skipped"};
+  return kNames;
+}
 
-}  // namespace
+Json OrNull(const std::optional<std::uint64_t>& number) { return number ? Json(*number) : Json(); }
 
-std::string RenderJson(const Report& report) {
-  Json json = {{"verdict", Name(report.verdict())},
-               {"reader", report.subject},
-               {"seed", report.seed ? Json(*report.seed) : Json()},
-               {"shard", {report.shard.index, report.shard.count}},
-               {"seconds", report.seconds}};
-  for (const auto& [name, count] : kCounts) json[name] = report.*count;
-  json["cases_by_stage"] = report.cases_by_stage;
-  json["refusals"] = report.refusals;
+std::optional<std::uint64_t> CountOrNone(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(CountFromJson(json));
+}
+
+void WriteSetUp(const Report& report, Json& json) {
+  json["reader"] = report.subject;
+  json["drive"] = Name(report.capabilities.drive);
   json["format"] = report.format;
   json["dialect"] = report.dialect ? DialectToJson(Declare(*report.dialect)) : Json();
-  json["interrupted"] = report.interrupted;
+  json["default_settings"] = SettingsToJson(report.capabilities.AllSettings(nullptr));
+  json["configuration"] = report.configuration;
+  json["seed"] = OrNull(report.seed);
+  json["shard"] = {report.shard.index, report.shard.count};
   json["replayed"] = report.replayed;
-  if (report.broken) json["broken"] = *report.broken;
-  json["remarks"] = Remarks(report);
+}
+
+void ReadSetUp(const Json& json, Report& report) {
+  if (json.contains("verdict") && !json.contains("configuration")) {
+    throw std::invalid_argument(
+        "an earlier splitcheck wrote it, with no configuration; run that shard again");
+  }
+  report.subject = json.at("reader");
+  std::vector<std::string_view> drives;
+  for (const Drive drive : AllDrives()) drives.push_back(Name(drive));
+  report.capabilities.drive = static_cast<Drive>(IndexOfName(json.at("drive"), drives));
+  report.format = json.at("format");
+  if (!json.at("dialect").is_null()) {
+    report.dialect = WithDeclared({}, DialectFromJson(json["dialect"]));
+  }
+  for (const Setting& setting : SettingsFromJson(json.at("default_settings"))) {
+    report.capabilities.settings.push_back({setting.name, {setting.text}});
+  }
+  for (const auto& [name, value] : ObjectFromJson(json.at("configuration"))) {
+    report.configuration[name] = TextFromJson(value);
+  }
+  report.seed = CountOrNone(json.at("seed"));
+  report.shard = {CountFromJson(json.at("shard").at(0)), CountFromJson(json.at("shard").at(1))};
+  if (report.shard.index == 0 || report.shard.index > report.shard.count) {
+    throw std::invalid_argument("there is no shard " + Shown(json["shard"]));
+  }
+  report.replayed = json.at("replayed");
+}
+
+void WriteEvidence(const Report& report, Json& json) {
+  json["seconds"] = report.seconds;
+  for (const auto& [name, count] : kSummedCounts) json[name] = report.*count;
+  json["largest_file"] = report.largest_file;
+  json["covered_length"] = OrNull(report.covered_length);
+  json["not_searched"] = report.not_searched;
+  json["cases_by_stage"] = report.cases_by_stage;
+  json["stages"] = Json::object();
+  for (const auto& [stage, outcome] : report.stages) {
+    json["stages"][stage] = {{"judged_cases", outcome.judged_cases},
+                             {"failed_cases", outcome.failed_cases}};
+  }
+  json["regressions"] = Json::array();
+  for (const auto& [path, status, detail] : report.regressions) {
+    json["regressions"].push_back({{"path", path.string()},
+                                   {"status", StatusNames().at(static_cast<std::size_t>(status))},
+                                   {"detail", detail}});
+  }
+  json["refusals"] = report.refusals;
   json["known"] = Json::array();
   for (const auto& [rule, matches] : report.known) {
     json["known"].push_back(
         {{"name", rule.name}, {"reason", rule.reason}, {"link", rule.link}, {"matches", matches}});
   }
+  json["interrupted"] = report.interrupted;
+  for (const auto& [name, reason] : kReasons) {
+    if (report.*reason) json[name] = *(report.*reason);
+  }
+}
+
+void ReadEvidence(const Json& json, Report& report) {
+  report.seconds = json.at("seconds");
+  for (const auto& [name, count] : kSummedCounts) report.*count = CountFromJson(json.at(name));
+  report.largest_file = CountFromJson(json.at("largest_file"));
+  report.covered_length = CountOrNone(json.at("covered_length"));
+  for (const Json& sentence : ListFromJson(json.at("not_searched"))) {
+    report.not_searched.push_back(TextFromJson(sentence));
+  }
+  for (const auto& [name, counts] :
+       {std::pair("cases_by_stage", &report.cases_by_stage), {"refusals", &report.refusals}}) {
+    for (const auto& [key, count] : json.at(name).items()) (*counts)[key] = CountFromJson(count);
+  }
+  for (const auto& [stage, outcome] : ObjectFromJson(json.at("stages"))) {
+    report.stages[stage] = {CountFromJson(outcome.at("judged_cases")),
+                            CountFromJson(outcome.at("failed_cases"))};
+  }
+  for (const Json& saved : ListFromJson(json.at("regressions"))) {
+    const std::size_t status = IndexOfName(saved.at("status"), StatusNames());
+    report.regressions.push_back({TextFromJson(saved.at("path")),
+                                  static_cast<RegressionOutcome::Status>(status),
+                                  saved.at("detail")});
+  }
+  for (const Json& rule : ListFromJson(json.at("known"))) {
+    report.known.push_back(
+        {{rule.at("name"), rule.at("reason"), rule.at("link")}, CountFromJson(rule.at("matches"))});
+  }
+  report.interrupted = json.at("interrupted");
+  for (const auto& [name, reason] : kReasons) {
+    if (json.contains(name)) report.*reason = TextFromJson(json[name]);
+  }
+}
+
+}  // namespace
+
+std::string RenderJson(const Report& report) {
+  Json json = {{"verdict", Name(report.verdict())}, {"why", report.WhyInconclusive()}};
+  WriteSetUp(report, json);
+  WriteEvidence(report, json);
+  json["remarks"] = Remarks(report);
   json["failures"] = Json::array();
-  for (const Finding& finding : report.findings) json["failures"].push_back(FindingToJson(finding));
+  for (const Finding& finding : report.findings) {
+    json["failures"].push_back(FindingToJson(finding, report.capabilities));
+  }
   return FormatJson(json) + '\n';
 }
 
@@ -133,30 +249,16 @@ std::string RenderProbe(const Capabilities& capabilities, const ProbeResult& pro
 Result<Report> ParseReport(std::string_view json_text) {
   Report report;
   const Result<void> parsed = ParseJson(json_text, [&](const Json& json) {
-    report.subject = json.at("reader");
-    if (!json.at("seed").is_null()) report.seed = CountFromJson(json["seed"]);
-    report.shard = {CountFromJson(json.at("shard").at(0)), CountFromJson(json.at("shard").at(1))};
-    report.seconds = json.at("seconds");
-    for (const auto& [name, count] : kCounts) report.*count = CountFromJson(json.at(name));
-    for (const auto& [name, counts] :
-         {std::pair("cases_by_stage", &report.cases_by_stage), {"refusals", &report.refusals}}) {
-      for (const auto& [key, count] : json.at(name).items()) (*counts)[key] = CountFromJson(count);
-    }
-    report.format = json.at("format");
-    if (!json.at("dialect").is_null())
-      report.dialect = WithDeclared({}, DialectFromJson(json["dialect"]));
-    report.interrupted = json.at("interrupted");
-    report.replayed = json.at("replayed");
-    if (json.contains("broken")) report.broken = json["broken"];
-    for (const Json& rule : ListFromJson(json.at("known"))) {
-      report.known.push_back({{rule.at("name"), rule.at("reason"), rule.at("link")},
-                              CountFromJson(rule.at("matches"))});
-    }
+    ReadSetUp(json, report);
+    ReadEvidence(json, report);
     for (const Json& failure : ListFromJson(json.at("failures"))) {
-      report.findings.push_back(FindingFromJson(failure));
+      Finding& finding = report.findings.emplace_back(FindingFromJson(failure));
+      for (const Json& symptom : ListFromJson(failure.at("symptoms"))) {
+        finding.symptoms.push_back(FindingFromJson(symptom));
+      }
     }
   });
-  if (!parsed) return BadArgument("not a report: " + parsed.error().message);
+  if (!parsed) return BadArgument("not a report that can be merged: " + parsed.error().message);
   return report;
 }
 

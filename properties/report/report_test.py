@@ -36,7 +36,7 @@ class Forms(CommandTest):
             verb, "--junit", "r/j.xml", "--html", "r/p.html", *rest, status=status
         )
         suite = ElementTree.parse(self.folder / "r/j.xml").getroot()[0]
-        return done.stdout + done.stderr, suite, Page((self.folder / "r/p.html").read_text("ascii"))
+        return done.stdout + done.stderr, suite, Page((self.folder / "r/p.html").read_text("utf-8"))
 
     def test_the_terminal_report_in_its_order(self):
         words = ("check", "--first", "--exhaustive", 2, "--seed", 7, *self.adapter(LOSES_A_LINE))
@@ -54,8 +54,8 @@ class Forms(CommandTest):
             "seed 7",
         ]
         self.assertRegex(text, "(?s)^" + ".*".join(map(re.escape, parts)))
-        self.assertEqual((suite.get("tests"), suite.get("failures")), ("1", "1"))
-        self.assertIn(suite.find("testcase/failure").text, text)
+        self.assertEqual(int(suite.get("failures")), len(suite.findall("testcase/failure")))
+        self.assertIn(suite.find("testcase/failure[@type='lost']").text, text)
         self.assertIn(parts[0], page.text)
 
         draft = self.folder / "corpus/regressions/draft.json"
@@ -85,9 +85,7 @@ class Forms(CommandTest):
                 "check", "--cases", 20, *self.adapter(methods), status=status
             )
             self.assertEqual(len(suite.findall("testcase/error")), int(status != 0))
-            self.assertEqual(
-                (suite.get("tests"), suite.get("errors")), ("1", str(int(status != 0)))
-            )
+            self.assertEqual(suite.get("errors"), str(int(status != 0)))
 
     def test_a_readers_bytes_stay_text(self):
         hostile = f"""
@@ -107,13 +105,15 @@ class Forms(CommandTest):
         for shown in (text, "".join(suite.itertext()), page.text):
             self.assertRegex(shown, r"\A[ -~\n]*\Z")
             self.assertGreaterEqual(shown.count("<script>alert(1)</script>]]>&"), 5)
-        self.assertEqual(len({case.get("name") for case in suite.findall("testcase")}), 3)
+        self.assertEqual(len(suite.findall("testcase/failure")), 3)
         self.assertFalse({"script", "b"} & page.tags)
         self.assertLessEqual(
-            page.attributes, {"lang", "charset", "name", "content", "http-equiv", "class"}
+            page.attributes,
+            {"lang", "charset", "name", "content", "http-equiv", "class", "id", "href"},
         )
         report = self.report("replay", ".", *adapter, status=1)
-        self.assertEqual((report["reader"], report["failures"][1]["message"]), (HOSTILE, HOSTILE))
+        self.assertEqual(report["reader"], HOSTILE)
+        self.assertIn(HOSTILE, [failure["message"] for failure in report["failures"]])
 
     def test_a_file_that_cannot_be_written_costs_no_finding(self):
         (self.folder / "file").touch()
@@ -138,7 +138,7 @@ class Forms(CommandTest):
         shown = b""
         while b"PASS" not in shown:
             shown += os.read(screen, 4096)
-        self.assertRegex(shown, rb"(?s)\r\d+ s, [\d,]+ cases.*\r\x1b\[KPASS")
+        self.assertRegex(shown, rb"(?s)\r\d+ s, [\d,]+ cases.*\r\x1b\[KTested")
 
 
 class Known(CommandTest):

@@ -1,74 +1,61 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
-#include "comparison.h"
-#include "phrases.h"
-#include "picture.h"
-#include "splitcheck/properties/bytes_text.h"
-#include "splitcheck/properties/quantities.h"
+#include "overview.h"
+#include "splitcheck/properties/legible.h"
 #include "splitcheck/properties/render.h"
+#include "text_layout.h"
 
 namespace splitcheck {
 namespace {
 
-std::string DrawFile(const Case& test_case) {
-  const std::array<std::string, 5> marks = {
-      "", " | ", " <member> ", " <block> ",
-      fmt::format(" <hole of {} NULs> ", test_case.hole.value_or(Hole{}).length)};
-  std::string text;
-  for (const Stretch& stretch : Stretches(test_case)) {
-    text += marks.at(static_cast<std::size_t>(stretch.mark)) + Quote(stretch.bytes);
-  }
-  return fmt::format("{}  ({})", text, Counted(test_case.content.size(), "byte"));
-}
-
-std::string DrawFacts(const std::vector<Fact>& facts) {
-  std::string text;
-  for (const Fact& fact : facts) {
-    text += fmt::format("  {:<9}", fact.label);
-    for (const char byte : fact.text) (text += byte).append(byte == '\n' ? 11 : 0, ' ');
-    text += '\n';
+std::string DrawFinding(const std::string& number, const Finding& finding, Drive drive,
+                        std::size_t width) {
+  std::string text = Wrap(number, Heading(finding, drive), 2, width);
+  const std::string trigger =
+      finding.trigger.empty() ? "" : DrawFacts({{"trigger", Legible(finding.trigger)}}, width);
+  for (const std::string& part :
+       {trigger + DrawFiles(finding, drive, width) + DrawFacts(Conditions(finding, drive), width),
+        DrawComparison(finding, width),
+        DrawFacts(NextSteps(finding), width) + DrawFacts(OtherSymptoms(finding, drive), width)}) {
+    if (!part.empty()) (text += '\n') += part;
   }
   return text;
 }
 
-std::string DrawTable(std::vector<ComparisonRow> rows) {
-  rows.insert(rows.begin(), {"split", "expected", "actual"});
-  const auto width = [&](std::string ComparisonRow::* column) {
-    std::size_t widest = 0;
-    for (const ComparisonRow& row : rows) widest = std::max(widest, (row.*column).size());
-    return widest;
+std::string DrawCauses(const Report& report, std::size_t width) {
+  constexpr std::size_t kWidestList = 18;
+  // The finding itself has the whole list.
+  const auto brief = [](const std::string& list) {
+    const std::size_t comma = list.find(',');
+    return list.size() <= kWidestList || comma == std::string::npos
+               ? list
+               : list.substr(0, comma) + ", ...";
   };
-  std::string text;
-  for (const ComparisonRow& row : rows) {
-    const std::string line =
-        fmt::format("  {:<{}}   {:<{}}   {:<{}}   {}{}", row.split, width(&ComparisonRow::split),
-                    row.expected, width(&ComparisonRow::expected), row.actual,
-                    width(&ComparisonRow::actual), row.remark.empty() ? "" : "<- ", row.remark);
-    text.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
+  std::vector<std::vector<std::string>> rows = {{"#", "kind", "options", "cause"}};
+  for (const Finding& finding : report.findings) {
+    const CauseSummary cause = Summarise(finding, report.capabilities.drive);
+    rows.push_back(
+        {std::to_string(rows.size()), brief(cause.kinds), brief(cause.options), cause.trigger});
   }
-  return text;
+  return DrawTable(rows, width);
 }
 
 }  // namespace
 
-std::string RenderFinding(const Finding& finding) {
-  const Failure& failure = finding.failure;
-  std::string text = fmt::format("{}: {}\n\n", Name(failure.kind), BrokenRule(failure));
-  if (finding.has_case) text += DrawFacts({{"file", DrawFile(failure.failing)}});
-  text += DrawFacts(Conditions(finding));
-  if (const auto rows = Compare(failure); !rows.empty()) (text += '\n') += DrawTable(rows);
-  if (const auto steps = NextSteps(finding); !steps.empty()) (text += '\n') += DrawFacts(steps);
-  return text;
+std::string RenderFinding(const Finding& finding, Drive drive, std::size_t width) {
+  return DrawFinding("", finding, drive, width);
 }
 
-std::string RenderText(const Report& report) {
-  std::string text;
-  for (const Finding& finding : report.findings) (text += RenderFinding(finding)) += '\n';
-  for (const std::string& remark : Remarks(report)) (text += remark) += '\n';
-  return text + Headline(report) + '\n';
+std::string RenderText(const Report& report, std::size_t width) {
+  const bool several = report.findings.size() > 1;
+  std::string text = several ? DrawCauses(report, width) + '\n' : "";
+  for (std::size_t i = 0; i < report.findings.size(); ++i) {
+    text += DrawFinding(several ? fmt::format("{}. ", i + 1) : "", report.findings[i],
+                        report.capabilities.drive, width);
+    text += '\n';
+  }
+  for (const std::string& remark : Remarks(report)) text += Wrap("", remark, 2, width);
+  return text + Wrap("", Headline(report), 2, width);
 }
 
 }  // namespace splitcheck

@@ -124,7 +124,7 @@ class Leftovers(CommandTest):
             with self.subTest(how):
                 self.assertEqual(
                     self.interrupt(self.adapter(self.FAMILY % True + self.STUCK), how),
-                    (b"INTERRUPTED", 130),
+                    (b"INCOMPLETE", 130),
                 )
                 self.assertEqual(self.survivors(), [])
                 (self.folder / "warned").unlink()

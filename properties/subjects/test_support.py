@@ -59,7 +59,7 @@ class CommandTest(unittest.TestCase):
             cwd=self.folder,
             env=self.env,
             capture_output=True,
-            encoding="ascii",
+            encoding="utf-8",
             timeout=200,
             check=False,
         )
