@@ -6,23 +6,9 @@
 #include "encoders.h"
 
 namespace splitcheck {
+namespace {
 
-CodecInfo InfoOf(Codec codec) {
-  // clang-format off
-  switch (codec) {
-    case Codec::kNone: return {EncodePlain, "", /*splits=*/true};
-    case Codec::kGzip: return {EncodeGzip, "\x1f\x8b"};
-    case Codec::kDeflate: return {EncodeDeflate};
-    case Codec::kZstd: return {EncodeZstd, "\x28\xB5\x2F\xFD"};
-    case Codec::kSnappy: return {EncodeSnappy};
-    case Codec::kLz4: return {EncodeLz4};
-    case Codec::kBzip2: return {EncodeBzip2, "BZh", /*splits=*/true};
-  }
-  // clang-format on
-  std::abort();
-}
-
-Result<std::string> Encode(std::string_view content, Codec codec, const Layout& layout) {
+Result<std::string> EncodeMembers(std::string_view content, Codec codec, const Layout& layout) {
   std::string stored;
   std::uint64_t start = 0;
   auto block_end = layout.block_ends.begin();
@@ -44,6 +30,39 @@ Result<std::string> Encode(std::string_view content, Codec codec, const Layout& 
     stored += *encoded;
   }
   return stored;
+}
+
+}  // namespace
+
+CodecInfo InfoOf(Codec codec) {
+  // clang-format off
+  switch (codec) {
+    case Codec::kNone: return {EncodePlain, "", /*splits=*/true};
+    case Codec::kGzip: return {EncodeGzip, "\x1f\x8b"};
+    case Codec::kDeflate: return {EncodeDeflate};
+    case Codec::kZstd: return {EncodeZstd, "\x28\xB5\x2F\xFD"};
+    case Codec::kSnappy: return {EncodeSnappy};
+    case Codec::kLz4: return {EncodeLz4};
+    case Codec::kBzip2: return {EncodeBzip2, "BZh", /*splits=*/true};
+  }
+  // clang-format on
+  std::abort();
+}
+
+Result<std::string> Encode(std::string_view content, Codec codec, const Layout& layout) {
+  // A case is encoded to choose its cuts, and then again to be read.
+  thread_local struct {
+    Codec codec = Codec::kNone;
+    Layout layout;
+    std::string content;
+    Result<std::string> stored;
+  } last;
+  constexpr std::size_t kLargestRemembered = std::size_t{32} << 20;
+  if (content.size() > kLargestRemembered) return EncodeMembers(content, codec, layout);
+  if (!last.stored || last.codec != codec || last.layout != layout || last.content != content) {
+    last = {codec, layout, std::string(content), EncodeMembers(content, codec, layout)};
+  }
+  return last.stored;
 }
 
 }  // namespace splitcheck

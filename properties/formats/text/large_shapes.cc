@@ -30,6 +30,10 @@ enum class Recipe {
   kRoundTextsMinusOne,
   kRoundTextsPlusOne,
 
+  kRoundSplits,
+  kRoundSplitsMinusOne,
+  kRoundSplitsPlusOne,
+
   kLargestCountPlusThree,
   kLargestCount,
   kEveryCount,
@@ -192,6 +196,26 @@ class ShapeWriter {
     out_.WriteShortRecords(recipe_ ? 2 : random_.Below(3));
   }
 
+  // Splits whose own lengths are round, and which lie wholly inside one record.
+  void WriteRoundSplits() {
+    std::vector<std::uint64_t> lengths = RoundNumbers(RoundNear(scale_));
+    std::ranges::reverse(lengths);
+    lengths.resize(std::min<std::size_t>(lengths.size(), MostSplits(4 * scale_) - 2));
+    const std::uint64_t nudge = Nudge();
+    if (out_.even_cuts()) lengths = {lengths[0], lengths[0]};
+    out_.WriteShortRecords(1 + random_.Below(2));
+    std::uint64_t cut = out_.even_cuts() ? 0 : out_.size() + 1 + random_.Below(4);
+    if (cut != 0) out_.CutAt(cut);
+    for (const std::uint64_t length : lengths) {
+      if (cut < 3 * scale_) out_.CutAt(cut += length + nudge);
+    }
+    // The record goes on past the last of them, or ends with it.
+    out_.FillTo(cut +
+                (Either(true, 60) ? 3 + random_.Skewed(8) : Nudge() - out_.terminator().size()));
+    out_.EndRecord();
+    out_.WriteShortRecords(2);
+  }
+
   void WriteManySplits() {
     const std::uint64_t longest =
         recipe_ ? (recipe_ == kSplitsOfTinyRecords ? 1 : 41) : 1 + random_.Skewed(scale_ / 4);
@@ -233,8 +257,12 @@ class ShapeWriter {
   // How far off a round number to be, modulo 2^64.
   std::uint64_t Nudge() {
     if (!recipe_) return random_.OneOf({0, 0, 0, -1, -1, 1, 1, -2, 2});
-    if (IsOneOf({kRoundTextsMinusOne, kLargestCountMinusOne, kEveryCountMinusOne})) return -1;
-    if (IsOneOf({kRoundTextsPlusOne, kLargestCountPlusOne, kEveryCountPlusOne})) return 1;
+    if (IsOneOf({kRoundTextsMinusOne, kRoundSplitsMinusOne, kLargestCountMinusOne,
+                 kEveryCountMinusOne}))
+      return -1;
+    if (IsOneOf(
+            {kRoundTextsPlusOne, kRoundSplitsPlusOne, kLargestCountPlusOne, kEveryCountPlusOne}))
+      return 1;
     return recipe_ == kLargestCountPlusThree ? 3 : 0;
   }
 
@@ -364,7 +392,7 @@ class ShapeWriter {
 
 std::span<const Shape> Shapes() {
   const std::vector usual = {7, 10, 13, 16, 18, 20, 22, 23};
-  static const std::array<Shape, 7> kShapes = {{
+  static const std::array<Shape, 8> kShapes = {{
       {&ShapeWriter::WriteLongRecord,
        {kLongLastRecordUnterminated, kLongFirstRecordOfOddities},
        usual},
@@ -389,6 +417,10 @@ std::span<const Shape> Shapes() {
       {&ShapeWriter::WriteOddRecords,
        {kOdditiesInOrder, kOdditiesFromAnywhere},
        {10, 13, 16, 18, 20, 22}},
+      {&ShapeWriter::WriteRoundSplits,
+       {kRoundSplits, kRoundSplitsMinusOne, kRoundSplitsPlusOne},
+       {7, 10, 13, 16, 18, 20, 22},
+       0.7},
   }};
   return kShapes;
 }

@@ -24,6 +24,10 @@ LineScanner::LineScanner(std::string_view content, const ReadOptions& options,
   if (!options.delimiter.empty()) {
     delimiter_ = Transcode(options.delimiter, Encoding::kBytes, options.encoding).value_or("");
   }
+  for (const char byte : {'\r', '\n', ',', delimiter_[0], options.quote.value_or(','),
+                          options.escape.value_or(',')}) {
+    may_be_syntax_.at(static_cast<unsigned char>(byte)) = true;
+  }
   const std::string_view bom = BomOf(options.encoding);
   if (dialect.bom == Bom::kStrip && content.starts_with(bom)) bom_length_ = bom.size();
 }
@@ -40,6 +44,10 @@ std::optional<Line> LineScanner::Next() {
   bool quoted = false;
   Line line{start};
   while (end < content_.size()) {
+    if (unit_ == 1 && !may_be_syntax_[static_cast<unsigned char>(content_[end])]) {
+      ++end;
+      continue;
+    }
     if (IsAt(end, options_.escape)) {
       end += unit_ + EscapedLength(end + unit_);
       continue;

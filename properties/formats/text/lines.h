@@ -1,6 +1,7 @@
 // The model's first step: where lines end, found by one walk from the start of the file.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -43,6 +44,7 @@ class LineScanner {
   Reading reading_;
   std::size_t unit_;       // Bytes in a code unit.
   std::string delimiter_;  // In the file's encoding.
+  std::array<bool, 256> may_be_syntax_ = {};
   std::size_t bom_length_ = 0;
   std::size_t position_ = 0;
   bool valid_ = true;

@@ -40,6 +40,15 @@ struct BufferIsACString : TextReader {
   }
 };
 
+// It looks for its first line end a buffer at a time, and notices the split's end only in a part
+// one.
+struct MissesEndAfterFullBuffer : TextReader {
+  std::size_t Align() override {
+    const std::size_t first = TextReader::Align();
+    return start != 0 && first > end + 1 && (end - start) % 2000 == 0 ? end : first;
+  }
+};
+
 struct CountsEscapesInAWindow : TextReader {
   std::size_t Align() override {
     constexpr std::size_t kWindow = 16;
@@ -101,6 +110,9 @@ void AddLimitFaults(Catalog& catalog) {
                                        "Takes 0x8A for LF, only in files of 16 KiB or more");
   catalog.Faulty<BufferIsACString>("nul-at-refill", 4097,
                                    "Takes a buffer that starts with NUL for empty");
+  catalog.Faulty<MissesEndAfterFullBuffer>(
+      "round-split-in-record", 2003,
+      "Starts a record after a split of whole buffers with no line end");
   catalog.Faulty<CountsEscapesInAWindow>("escape-window", 20, "Looks back over 16 escapes at most",
                                          {.can = {.options = {Option::kEscape}}});
   catalog.Faulty<DropsRemainder>("remainder-dropped", 3,
