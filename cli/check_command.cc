@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <random>
 
 #include "cli/check_file.h"
@@ -9,6 +10,7 @@
 #include "cli/input.h"
 #include "cli/input_flags.h"
 #include "cli/report_flags.h"
+#include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/grammar_format.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
@@ -61,7 +63,7 @@ class Check {
         "--regressions", "PATH",
         [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
         "Saved cases to check first (corpus/regressions, if it exists)");
-    DeclareKnown(command, config_.known);
+    DeclareKnown(command, config_.known, &known_path_);
     command.Path("--out", "DIR", out_, "Where failing cases are saved (splitcheck-out)");
     command.Number("--jobs", "N", jobs_,
                    "Readers at work at once (all cores for the reference reader, else 1)");
@@ -81,7 +83,14 @@ class Check {
     if (grammar_ == "list") return Print(ListGrammars()).map([] { return Exit::kPassed; });
     if (grammar_ == "") return BadArgument("--grammar needs a name or a file");
     config_.grammar = grammar_.value_or("");
+    std::vector<fs::path> inputs = reader_.Files();
+    for (const std::optional<fs::path>& input : {file_.path(), known_path_}) {
+      if (input) inputs.push_back(*input);
+    }
+    if (!config_.grammar.empty()) inputs.emplace_back(config_.grammar);
+    if (auto safe = reports_.CheckNoneIs(inputs); !safe) return Forward(safe);
     config_.stop = StopOnSignals();
+    const Cancellation cancellation(config_.stop);
     config_.on_finding = std::bind_front(&Check::Save, this);
     config_.on_progress = [this](const Report& report) {
       status_.Show(fmt::format(
@@ -116,11 +125,14 @@ class Check {
     if (jobs_ > kMostJobs) return BadArgument("--jobs takes up to 1024");
     Result<SubjectFactory> factory = reader_.Factory();
     if (!factory) return Forward(factory);
-    if (regressions_.empty() && !exhaustive_ && fs::is_directory(kUsualRegressions)) {
+    if (regressions_.empty() && fs::is_directory(kUsualRegressions)) {
       regressions_ = {kUsualRegressions};
     }
     Result<std::vector<SavedCase>> regressions = LoadCases(regressions_);
     if (!regressions) return Forward(regressions);
+    std::vector<fs::path> inputs;
+    std::ranges::transform(*regressions, std::back_inserter(inputs), &SavedCase::path);
+    if (auto safe = reports_.CheckNoneIs(inputs); !safe) return Forward(safe);
     if (config_.shard.index == 1) config_.regressions = std::move(*regressions);
 
     if (budget_ || exhaustive_ || config_.max_cases) config_.budget = budget_;
@@ -146,6 +158,7 @@ class Check {
   FileFlags file_;
   std::optional<std::string> grammar_;
   std::optional<fs::path> out_;
+  std::optional<fs::path> known_path_;
   std::vector<fs::path> regressions_;
   std::optional<std::chrono::duration<double>> budget_;
   std::optional<std::uint64_t> seed_;

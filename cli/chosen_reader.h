@@ -23,6 +23,9 @@ class ChosenReader {
   // One subject. If it does not start, every reply says that it is broken and why.
   Result<std::unique_ptr<Subject>> Start() const;
 
+  // The words of the adapter's command, any of which may name a file.
+  std::vector<std::filesystem::path> Files() const { return {adapter_.begin(), adapter_.end()}; }
+
   bool is_reference() const;
   bool wants_list() const { return name_ == "list"; }
 

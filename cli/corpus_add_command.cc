@@ -5,6 +5,7 @@
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/fuzz/corpus.h"
 #include "splitcheck/properties/bytes_text.h"
+#include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/probe.h"
@@ -36,8 +37,10 @@ class CorpusAdd {
   Result<Exit> Run() {
     if (name_ && files_.size() > 1) return BadArgument("--name goes with one file");
     stop_ = StopOnSignals();
+    const Cancellation cancellation(stop_);
     for (const std::string& file : files_) {
       caveats_.clear();
+      has_real_rows_ = false;
       Result<fuzz::Kept> kept = Add(file);
       if (!kept && stop_.stop_requested()) return Exit::kInterrupted;
       if (!kept) return Forward(kept);
@@ -89,7 +92,12 @@ class CorpusAdd {
     if (note_) saved->note = *note_;
     Result<fuzz::Kept> kept = fuzz::KeepCase(**subject, std::move(*saved),
                                              corpus_.value_or("corpus") / "regressions", stop_);
-    if (kept && *split_size && kept->status != fuzz::Kept::Status::kFails) {
+    if (!kept) return kept;
+    if (kept->flaky) caveats_ += "It did not fail again when it was rerun.\n";
+    for (const std::string& other : kept->other_failures) {
+      caveats_ += "Another failure was met, which `splitcheck check` would find: " + other + '\n';
+    }
+    if (has_real_rows_) {
       caveats_ +=
           "It keeps real rows of " + Escape(file.string()) + ", so read it before you share it.\n";
     }
@@ -133,8 +141,10 @@ class CorpusAdd {
       if (finding.flaky || !finding.has_case) {
         caveats_ = "The file itself failed, in a way that the case may not repeat.\n";
       }
+      has_real_rows_ = finding.is_private || finding.flaky;
       if (finding.has_case) return SavedCase{std::move(finding.failure.failing), file.stem()};
     }
+    has_real_rows_ = true;
     Result<std::string> content = ReadBytes(*input->source, 0, kLargestKeptFile + 1);
     if (content && content->size() <= kLargestKeptFile && input->options.codec != Codec::kNone) {
       content = DecodeHead(*content, input->options.codec, kLargestKeptFile + 1);
@@ -158,7 +168,9 @@ class CorpusAdd {
   ChosenReader reader_;
   InputFlags input_;
   std::stop_token stop_;
-  std::string caveats_;  // Lines to print about the file that is being added.
+  // About the file that is being added.
+  std::string caveats_;  // Lines to print.
+  bool has_real_rows_ = false;
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "splitcheck/properties/render.h"
@@ -19,9 +21,16 @@ class ProbeCommand {
     const ProbeResult probed = Probe(**subject);
     if (stop.stop_requested()) return Exit::kInterrupted;
     if (probed.broken) return Tell(*probed.broken), Exit::kBroken;
-    return Print(RenderProbe((*subject)->capabilities(), probed, json_)).map([] {
-      return Exit::kPassed;
-    });
+    if (probed.not_lines) return Tell(*probed.not_lines), Exit::kUntested;
+    Result<void> printed = Print(RenderProbe((*subject)->capabilities(), probed, json_));
+    if (!printed) return Forward(printed);
+    if (probed.failures.empty()) return Exit::kPassed;
+    const Failure& worst = *std::ranges::min_element(probed.failures, {}, &Failure::kind);
+    Tell(
+        "the reader failed on one of the probe's files, so this dialect may be wrong; "
+        "`splitcheck check` shows how. " +
+        BrokenRule(worst));
+    return worst.kind <= FailureKind::kHang ? Exit::kViolation : Exit::kPassed;
   }
 
  private:

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "cli/report_flags.h"
@@ -10,7 +12,7 @@ class ReplayCommand {
  public:
   void Declare(Command command) {
     command.Positionals("CASE", paths_, "Case files, or folders of them");
-    DeclareKnown(command, known_);
+    DeclareKnown(command, known_, &known_path_);
     reader_.Declare(command);
     reports_.Declare(command);
   }
@@ -19,18 +21,34 @@ class ReplayCommand {
     const std::stop_token stop = StopOnSignals();
     auto cases = LoadCases(std::vector<std::filesystem::path>(paths_.begin(), paths_.end()));
     if (!cases) return Forward(cases);
-    Result<std::unique_ptr<Subject>> subject = reader_.Start();
-    if (!subject) return Forward(subject);
-    Report report = Replay(**subject, *cases, known_, stop);
-    for (Finding& finding : report.findings) {
-      finding.replay_command = reader_.ReplayCommand(finding.case_path);
+    std::vector<std::filesystem::path> inputs = reader_.Files();
+    std::ranges::transform(*cases, std::back_inserter(inputs), &SavedCase::path);
+    if (known_path_) inputs.push_back(*known_path_);
+    if (auto safe = reports_.CheckNoneIs(inputs); !safe) return Forward(safe);
+    Result<SubjectFactory> factory = reader_.Factory();
+    if (!factory) return Forward(factory);
+    Result<std::unique_ptr<Subject>> subject = (*factory)();
+    if (!subject) {
+      Report unstarted{.interrupted = stop.stop_requested(), .replayed = true};
+      if (!unstarted.interrupted) unstarted.broken = subject.error().message;
+      return reports_.Publish(unstarted);
     }
+    const auto add_command = [this](Finding& finding) {
+      if (finding.case_path.empty()) return;
+      finding.replay_command = reader_.ReplayCommand(finding.case_path);
+    };
+    const Report report = Replay(**subject, *cases,
+                                 {.known = known_,
+                                  .format = FormatToReplay((*subject)->capabilities(), *cases),
+                                  .on_finding = add_command,
+                                  .stop = stop});
     return reports_.Publish(report);
   }
 
  private:
   std::vector<std::string> paths_;
   KnownFailures known_;
+  std::optional<std::filesystem::path> known_path_;
   ChosenReader reader_;
   ReportFlags reports_;
 };

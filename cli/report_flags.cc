@@ -18,6 +18,16 @@ std::size_t TerminalWidth() {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
+namespace fs = std::filesystem;
+
+// Either may be a link, or not exist yet.
+bool IsSameFile(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  if (fs::exists(one, ignored))
+    return fs::is_regular_file(one) && fs::equivalent(one, other, ignored);
+  return fs::absolute(one).lexically_normal() == fs::absolute(other).lexically_normal();
+}
+
 }  // namespace
 
 void ReportFlags::Declare(const Command& command) {
@@ -25,6 +35,20 @@ void ReportFlags::Declare(const Command& command) {
   group.Flag("--json", json_, "Print JSON in place of text");
   group.Path("--junit", "FILE", junit_, "Also write JUnit XML");
   group.Path("--html", "FILE", html_, "Also write a page that draws each failure");
+}
+
+Result<void> ReportFlags::CheckNoneIs(std::span<const fs::path> inputs) const {
+  if (junit_ && html_ && IsSameFile(*junit_, *html_)) {
+    return BadArgument("--junit and --html name the same file");
+  }
+  for (const auto& [flag, report] : {std::pair("--junit", junit_), {"--html", html_}}) {
+    for (const fs::path& input : inputs) {
+      if (report && IsSameFile(*report, input)) {
+        return BadArgument(std::string(flag) + " would overwrite the input " + input.string());
+      }
+    }
+  }
+  return {};
 }
 
 Result<Exit> ReportFlags::Publish(const Report& report) const {
@@ -45,9 +69,10 @@ Result<Exit> ReportFlags::Publish(const Report& report) const {
   return kExits.at(static_cast<std::size_t>(report.verdict()));
 }
 
-void DeclareKnown(Command command, KnownFailures& known) {
-  const auto load = [&known](std::string_view path) {
-    return KnownFailures::Load(path).map([&](KnownFailures loaded) { known = std::move(loaded); });
+void DeclareKnown(Command command, KnownFailures& known, std::optional<fs::path>* path) {
+  const auto load = [&known, path](std::string_view given) {
+    if (path != nullptr) *path = given;
+    return KnownFailures::Load(given).map([&](KnownFailures loaded) { known = std::move(loaded); });
   };
   command.Value("--known", "FILE", load, "Failures to count and not to report");
 }

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 
 #include "cli/command.h"
 #include "splitcheck/properties/report.h"
@@ -13,6 +14,9 @@ class ReportFlags {
  public:
   void Declare(const Command& command);
 
+  // An error if a report would overwrite one of `inputs`, or the other report.
+  Result<void> CheckNoneIs(std::span<const std::filesystem::path> inputs) const;
+
   // Writes every form that was asked for, and gives the verdict's exit status.
   Result<Exit> Publish(const Report& report) const;
 
@@ -22,7 +26,8 @@ class ReportFlags {
   std::optional<std::filesystem::path> html_;
 };
 
-// Adds --known.
-void DeclareKnown(Command command, KnownFailures& known);
+// Adds --known. `path`, if given, is set to the file that it names.
+void DeclareKnown(Command command, KnownFailures& known,
+                  std::optional<std::filesystem::path>* path = nullptr);
 
 }  // namespace splitcheck::cli

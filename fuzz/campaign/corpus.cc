@@ -10,7 +10,8 @@
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/render.h"
-#include "splitcheck/properties/shrink.h"
+#include "splitcheck/properties/search.h"
+#include "splitcheck/properties/triage.h"
 
 namespace splitcheck::fuzz {
 namespace {
@@ -56,22 +57,40 @@ bool IsNamedByFuzzer(const fs::path& input) {
 Result<Kept> KeepCase(Subject& subject, SavedCase saved, const fs::path& regressions,
                       const std::stop_token& stop) {
   const Case given = saved.value;
-  Checker checker(subject, Probe(subject).dialect);
-  Verdict verdict = checker.Check(given);
-  if (verdict.status == Verdict::Status::kBroken)
-    return Fail(ErrorCause::kBrokenSubject, 0, verdict.message);
-  Kept kept{.status = verdict.status == Verdict::Status::kPass ? Kept::Status::kPasses
-                                                               : Kept::Status::kNotRun};
-  if (!verdict.failures.empty()) {
-    const Failure shrunk =
-        Shrink(checker, std::move(verdict.failures.back()),
-               {.deadline = std::chrono::steady_clock::now() + kLongestShrink,
-                .enough = [&](const Failure&) { return stop.stop_requested(); }});
-    kept.status = Kept::Status::kFails;
-    const SavedCase usual = AsSavedCase(shrunk);
+  Report replayed =
+      Replay(subject, {&saved, 1},
+             {.format = FormatToReplay(subject.capabilities(), {&saved, 1}), .stop = stop});
+  if (replayed.broken) return Fail(ErrorCause::kBrokenSubject, 0, *replayed.broken);
+  // Without this, a reader that later changes its dialect would be held to the new one.
+  if (replayed.dialect && replayed.cases != 0) saved.value.held_to = *replayed.dialect;
+
+  using Fared = RegressionOutcome::Status;
+  const Fared fared = replayed.regressions.at(0).status;
+  Kept kept{.status = fared == Fared::kFailed   ? Kept::Status::kFails
+                      : fared == Fared::kPassed ? Kept::Status::kPasses
+                                                : Kept::Status::kNotRun};
+  std::vector<Failure> failures;
+  for (Finding& finding : replayed.findings) {
+    if (finding.stage == "regression") {
+      failures.push_back(std::move(finding.failure));
+    } else if (fared != Fared::kFailed || finding.failure.kind <= FailureKind::kHang) {
+      kept.other_failures.push_back(BrokenRule(finding.failure));
+    }
+  }
+  if (!failures.empty()) {
+    // Only text can be shrunk with no more than the case.
+    Checker checker(subject, replayed.dialect.value_or(Dialect()));
+    const Report shrunk = TriageFailures(
+        checker, std::move(failures),
+        {.as_given = !given.format.empty(), .longest_shrink = kLongestShrink, .stop = stop});
+    const SavedCase usual = AsSavedCase(shrunk.findings.front().failure);
     saved.value = usual.value;
     if (saved.note.empty()) saved.note = usual.note;
     if (saved.name.empty()) saved.name = usual.name;
+    kept.flaky = shrunk.findings.front().flaky;
+    for (const Finding& other : std::span(shrunk.findings).subspan(1)) {
+      kept.other_failures.push_back(BrokenRule(other.failure));
+    }
   }
   if (stop.stop_requested()) return Interrupted();
   Result<Descriptor> lock = LockFolder(regressions, IfLocked::kWait);
@@ -79,15 +98,19 @@ Result<Kept> KeepCase(Subject& subject, SavedCase saved, const fs::path& regress
   Result<std::vector<SavedCase>> present = LoadCases({&regressions, 1});
   if (!present) return Forward(present);
   for (const SavedCase& other : *present) {
-    if (other.value == saved.value || other.value == given)
-      return Kept{other.path, kept.status, true};
+    if (other.value == saved.value || other.value == given) {
+      kept.path = other.path;
+      kept.duplicate = true;
+      return kept;
+    }
   }
   if (saved.name.empty()) saved.name = "case-" + Fingerprint(saved.value);
   if (std::ranges::count(*present, saved.name, &SavedCase::name) != 0) {
     return BadArgument("another regression is named '" + saved.name + "'; see --name");
   }
   return SaveCase(saved, regressions).map([&](const fs::path& path) {
-    return Kept{path, kept.status};
+    kept.path = path;
+    return kept;
   });
 }
 

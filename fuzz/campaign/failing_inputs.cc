@@ -9,8 +9,9 @@
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/render.h"
+#include "splitcheck/properties/search.h"
 #include "splitcheck/properties/shell_words.h"
-#include "splitcheck/properties/shrink.h"
+#include "splitcheck/properties/triage.h"
 
 namespace splitcheck::fuzz {
 namespace {
@@ -37,23 +38,14 @@ Result<void> FailingInputs::StartAdapter() {
 }
 
 Result<void> FailingInputs::CheckRegressions(std::span<const SavedCase> regressions) {
-  for (const SavedCase& saved : regressions) {
-    if (summary_.IsOver()) break;
-    Verdict verdict = checker_->Check(saved.value);
-    if (verdict.status == Verdict::Status::kBroken) {
-      return Fail(ErrorCause::kBrokenSubject, 0,
-                  saved.path.string() + " could not be checked: " + verdict.message);
-    }
-    for (Failure& failure : verdict.failures) {
-      const std::string key = fuzzer_.program().family + Signature(failure);
-      AddCaseFinding({.target = fuzzer_.program().name,
-                      .kind = std::string(Name(failure.kind)),
-                      .failure = std::move(failure),
-                      .case_path = saved.path},
-                     key, key);
-    }
+  splitcheck::Report report = Replay(*adapter_, regressions, {.stop = config_.stop});
+  for (Finding& found : report.findings) {
+    const std::string key = fuzzer_.program().family + found.cause_key;
+    AddCaseFinding(FindingOf(std::move(found)), key, key);
   }
-  return {};
+  if (!report.broken) return {};
+  return Fail(ErrorCause::kBrokenSubject, 0,
+              "a regression could not be checked: " + *report.broken);
 }
 
 Result<void> FailingInputs::RecheckArtifacts() {
@@ -154,15 +146,26 @@ bool FailingInputs::ReportAsCase(const Case& decoded, const Artifact& artifact) 
   for (Failure& failure : failures) {
     const std::string found_as = key_of(failure);
     if (summary_.CountRepeat(found_as)) continue;
-    CampaignFinding finding = FindingOf(artifact);
-    finding.failure = Shrink(*checker_, std::move(failure),
-                             {.deadline = std::chrono::steady_clock::now() + kLongestShrink,
-                              .enough = [&](const Failure&) { return summary_.IsOver(); }});
-    const std::string key = key_of(*finding.failure);
-    if (summary_.CountRepeat(key, found_as)) continue;
-    if (is_violation) finding.kind = Name(finding.failure->kind), finding.log.clear();
-    reported_.insert(artifact.path);
-    AddCaseFinding(std::move(finding), key, found_as);
+    std::vector<Finding> found =
+        TriageFailures(*checker_, {std::move(failure)},
+                       {.longest_shrink = kLongestShrink, .stop = config_.stop})
+            .findings;
+    const std::string key = key_of(found.front().failure);
+    if (!summary_.CountRepeat(key, found_as)) {
+      CampaignFinding finding = FindingOf(artifact);
+      finding.failure = std::move(found.front().failure);
+      finding.flaky = found.front().flaky;
+      if (is_violation) finding.kind = Name(finding.failure->kind), finding.log.clear();
+      reported_.insert(artifact.path);
+      AddCaseFinding(std::move(finding), key, found_as);
+    }
+    // The fuzzer's log says nothing of these, which were met while shrinking.
+    for (Finding& other : std::span(found).subspan(1)) {
+      const std::string other_key = fuzzer_.program().family + other.cause_key;
+      if (!summary_.CountRepeat(other_key)) {
+        AddCaseFinding(FindingOf(std::move(other)), other_key, other_key);
+      }
+    }
   }
   return !failures.empty();
 }
@@ -225,6 +228,14 @@ CampaignFinding FailingInputs::FindingOf(const Artifact& artifact) const {
           .log = artifact.failure.text,
           .input = artifact.path,
           .replay_command = JoinWords(fuzzer_.InputCommand(artifact.path, limited))};
+}
+
+CampaignFinding FailingInputs::FindingOf(Finding found) const {
+  return {.target = fuzzer_.program().name,
+          .kind = std::string(Name(found.failure.kind)),
+          .failure = std::move(found.failure),
+          .flaky = found.flaky,
+          .case_path = std::move(found.case_path)};
 }
 
 Case FailingInputs::Decode(const std::string& input) const {

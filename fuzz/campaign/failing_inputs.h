@@ -15,6 +15,7 @@
 #include "live_summary.h"
 #include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/report.h"
 
 namespace splitcheck::fuzz {
 
@@ -59,6 +60,7 @@ class FailingInputs {
 
   std::string KeyOf(const Artifact& artifact) const;
   CampaignFinding FindingOf(const Artifact& artifact) const;
+  CampaignFinding FindingOf(Finding found) const;
   Case Decode(const std::string& input) const;
 
   const LibFuzzer& fuzzer_;

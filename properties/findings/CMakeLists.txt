@@ -1,6 +1,6 @@
 splitcheck_add_module(findings
-  HEADERS backlog.h confirm.h known_failures.h report.h tally.h
-  SOURCES backlog.cc confirm.cc known_failures.cc report.cc tally.cc
+  HEADERS backlog.h known_failures.h report.h reported.h tally.h triage.h
+  SOURCES backlog.cc known_failures.cc reduction.cc report.cc reported.cc tally.cc triage.cc
   USES case_files
   LIBRARIES PkgConfig::re2)
 

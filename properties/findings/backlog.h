@@ -11,12 +11,15 @@
 
 namespace splitcheck {
 
-struct Suspect {
+struct WaitingFailure {
   Finding finding;
+  // It is a hang, but the subject was not given its full time: see Subject::SetImpatient.
+  bool may_be_slow = false;
   int pauses = 0;  // How often its shrinking has run out of time.
 };
 
-// How likely a failure is to be of a fault that has not been seen.
+// How likely a failure is to be of a fault that has not been seen. Any but a new symptom has a
+// finding that stands for it.
 enum class Novelty { kNewSymptom, kNewSignature, kRepeat };
 
 class Backlog {
@@ -24,22 +27,23 @@ class Backlog {
   bool empty() const { return waiting_.empty(); }
   std::size_t size() const { return waiting_.size(); }
 
-  // Keeps the smallest failure of each signature. One that has been taken before is let in less and
-  // less often, in case it is another fault this time.
-  void Add(Suspect suspect);
+  // Keeps the smallest failure of each signature, but never one that may be only slow in place of
+  // a certain one. A signature that has been taken before is let in less and less often, in case it
+  // is another fault this time.
+  void Add(WaitingFailure waiting);
 
   // The most novel, and of those the smallest. The backlog must not be empty.
-  const Suspect& Best() const { return BestEntry()->second; }
-  Suspect TakeBest();
+  const WaitingFailure& Best() const { return BestEntry()->second; }
+  WaitingFailure TakeBest();
 
-  Novelty NoveltyOf(const Suspect& suspect) const;
+  Novelty NoveltyOf(const WaitingFailure& waiting) const;
 
  private:
-  using Waiting = std::map<std::string, Suspect>;  // By signature.
+  using BySignature = std::map<std::string, WaitingFailure>;
 
-  Waiting::const_iterator BestEntry() const;
+  BySignature::const_iterator BestEntry() const;
 
-  Waiting waiting_;
+  BySignature waiting_;
   std::set<std::string> symptoms_taken_;
   std::map<std::string, std::uint64_t> sightings_since_taken_;  // By signature.
 };

@@ -1,5 +1,7 @@
 #include "splitcheck/properties/tally.h"
 
+#include <algorithm>
+
 namespace splitcheck {
 
 Report StartReport(const KnownFailures& known) {
@@ -8,27 +10,41 @@ Report StartReport(const KnownFailures& known) {
   return report;
 }
 
-void Tally(std::span<const Verdict> verdicts, const std::string& stage, Report& report) {
+void Tally(const Verdict& verdict, RegressionOutcome::Status fared, std::uint64_t file_size,
+           const std::string& stage, Report& report) {
   constexpr std::size_t kMostReasons = 8;
   constexpr std::size_t kLongestReason = 200;
-  const std::uint64_t before = report.cases;
-  for (const Verdict& verdict : verdicts) {
-    if (verdict.status == Verdict::Status::kBroken) report.broken = verdict.message;
-    if (verdict.status == Verdict::Status::kBroken || verdict.status == Verdict::Status::kSkipped) {
-      continue;
-    }
-    ++report.cases;
-    report.split_reads += verdict.split_reads;
-    report.split_cases += verdict.split ? 1 : 0;
-    report.judged_cases += verdict.split && verdict.status != Verdict::Status::kRefused ? 1 : 0;
-    report.unverified_cases += verdict.unverified ? 1 : 0;
-    if (verdict.status == Verdict::Status::kRefused) {
-      const std::string reason = verdict.message.substr(0, kLongestReason);
-      const bool fits = report.refusals.size() < kMostReasons || report.refusals.contains(reason);
-      ++report.refusals[fits ? reason : "other reasons"];
-    }
+  report.slow_answers += verdict.slow_answers;
+  if (verdict.status == Verdict::Status::kBroken) report.broken = verdict.message;
+  const bool cut_short =
+      verdict.status == Verdict::Status::kBroken || verdict.status == Verdict::Status::kSkipped;
+  const bool failed = fared == RegressionOutcome::Status::kFailed;
+  if (cut_short && !failed) return;
+
+  const bool refused = verdict.status == Verdict::Status::kRefused;
+  const bool waived = fared == RegressionOutcome::Status::kKnown;
+  ++report.cases;
+  ++report.cases_by_stage[stage];
+  report.split_reads += verdict.split_reads;
+  report.split_cases += verdict.split ? 1 : 0;
+  report.unverified_cases += verdict.unverified ? 1 : 0;
+  report.waived_cases += waived ? 1 : 0;
+  StageOutcome& of_stage = report.stages[stage];
+  of_stage.failed_cases += failed ? 1 : 0;
+  if (verdict.split && !refused && !waived) {
+    ++report.judged_cases;
+    ++of_stage.judged_cases;
+    report.largest_file = std::max(report.largest_file, file_size);
   }
-  if (report.cases != before) report.cases_by_stage[stage] += report.cases - before;
+  if (refused) {
+    const std::string reason = verdict.message.substr(0, kLongestReason);
+    const bool fits = report.refusals.size() < kMostReasons || report.refusals.contains(reason);
+    ++report.refusals[fits ? reason : "other reasons"];
+  }
+}
+
+void Tally(std::span<const Verdict> verdicts, const std::string& stage, Report& report) {
+  for (const Verdict& verdict : verdicts) Tally(verdict, {}, 0, stage, report);
 }
 
 bool CountIfKnown(const KnownFailures& known, const Failure& failure, Report& report) {

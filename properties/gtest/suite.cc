@@ -31,8 +31,9 @@ Result<Report> ReplaySaved(Subject& subject, const Environment& settings) {
   if (settings.regressions || fs::is_directory(kUsualRegressions)) {
     paths.push_back(settings.regressions.value_or(kUsualRegressions));
   }
-  return LoadCases(paths).map(
-      [&](const std::vector<SavedCase>& cases) { return Replay(subject, cases, settings.known); });
+  return LoadCases(paths).map([&](const std::vector<SavedCase>& cases) {
+    return Replay(subject, cases, {settings.known});
+  });
 }
 
 // The counts take a second or two on a quick reader. The time only bounds a very slow one.
@@ -90,7 +91,7 @@ void RunPart(Part part, Result<std::unique_ptr<Subject>> subject, const char* fi
   if (report->verdict() == RunVerdict::kPass) {
     std::cout << RenderText(*report);
   } else if (report->verdict() == RunVerdict::kUntested && part == Part::kRegressions) {
-    GTEST_SKIP() << "There is no saved case that this reader takes.";
+    GTEST_SKIP() << "There is no saved case that this reader takes.\n" << RenderText(*report);
   } else {
     ADD_FAILURE_AT(file, line) << RenderText(*report);
   }

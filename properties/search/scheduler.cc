@@ -73,9 +73,16 @@ void Scheduler::AddExhaustive(const SearchConfig& config, Shard part) {
                return made;
              });
   };
-  for (ShortFiles& files : format_.Enumerate(config.exhaustive_length, part)) {
-    add(std::move(files), space_.pins.settings);
-  }
+  std::vector<ShortFiles> streams = format_.Enumerate(config.exhaustive_length, part);
+  if (streams.empty()) return;
+  every_string_ = {std::move(streams.front().next), config.exhaustive_length};
+  streams.front().next = [this](Case& test_case) {
+    const std::optional<std::size_t> length = every_string_.next(test_case);
+    every_string_.length = length.value_or(every_string_.length);
+    every_string_.ended = !length;
+    return length;
+  };
+  for (ShortFiles& files : streams) add(std::move(files), space_.pins.settings);
   for (const OwnSetting& setting : space_.capabilities.settings) {
     if (config.exhaustive_length || space_.pins.Has(setting.name)) continue;
     for (std::size_t i = 1; i < setting.values.size(); ++i) {
@@ -147,7 +154,9 @@ Scheduler::Slot* Scheduler::FurthestBehind(double seconds_left) {
   return furthest;
 }
 
-std::optional<Turn> Scheduler::NextTurn(double seconds_left) {
+std::optional<Turn> Scheduler::NextTurn(double seconds_left,
+                                        const std::function<bool(const Case&)>& redundant) {
+  every_string_.length_before_turn = every_string_.length;
   for (count_ = 0; count_ == 0;) {
     current_ = FurthestBehind(seconds_left);
     if (current_ == nullptr) return std::nullopt;
@@ -160,7 +169,24 @@ std::optional<Turn> Scheduler::NextTurn(double seconds_left) {
       if (test_case.settings.empty()) test_case.settings = space_.pins.settings;
     }
   }
+  // One is kept, so that the turn can be timed.
+  if (!every_string_.next || current_ != &slots_.front()) {
+    const std::span drawn = std::span(cases_).first(count_);
+    count_ -= std::ranges::remove_if(drawn.subspan(1), redundant).size();
+  }
   return Turn{current_->stage, std::span(cases_).first(count_)};
+}
+
+std::optional<std::uint64_t> Scheduler::CoveredLength(bool without_last_turn) {
+  if (!every_string_.next) return std::nullopt;
+  std::optional<std::size_t> unchecked;  // The length of the first string that was not checked.
+  if (without_last_turn) {
+    unchecked = every_string_.length_before_turn;
+  } else if (Case unused; !every_string_.ended) {
+    unchecked = every_string_.next(unused);
+  }
+  if (!unchecked) return every_string_.most_length.value_or(every_string_.length);
+  return *unchecked == 0 ? std::nullopt : std::optional<std::uint64_t>(*unchecked - 1);
 }
 
 void Scheduler::Charge(double seconds, std::uint64_t split_reads) {

@@ -27,10 +27,16 @@ class Scheduler {
   Scheduler& operator=(const Scheduler&) = delete;
 
   // Nothing when all streams have ended. A case that would outlast `seconds_left` is passed over.
-  std::optional<Turn> NextTurn(double seconds_left);
+  // So are most that are `redundant`, but none that CoveredLength speaks of.
+  std::optional<Turn> NextTurn(double seconds_left,
+                               const std::function<bool(const Case&)>& redundant);
 
   // What the last turn took.
   void Charge(double seconds, std::uint64_t split_reads);
+
+  // The length up to which the turns have held each of this part's strings under the pinned
+  // options. Call it last, and say whether the last turn was cut short.
+  std::optional<std::uint64_t> CoveredLength(bool without_last_turn);
 
  private:
   struct Slot {
@@ -56,6 +62,14 @@ class Scheduler {
   Random random_;
   std::vector<Slot> slots_;
   std::vector<Case> cases_;
+  // The stream of every string under the pinned options, and how far it has come.
+  struct EveryString {
+    std::function<std::optional<std::size_t>(Case&)> next;
+    std::optional<std::size_t> most_length;
+    std::size_t length = 0;  // Of the last one.
+    std::size_t length_before_turn = 0;
+    bool ended = false;
+  } every_string_;
   double spent_ = 0;
   double spent_on_large_ = 0;
   Slot* current_ = nullptr;

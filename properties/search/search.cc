@@ -1,19 +1,17 @@
 #include "splitcheck/properties/search.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
 #include <thread>
 
-#include "findings.h"
+#include "evidence.h"
 #include "scheduler.h"
 #include "splitcheck/properties/formats.h"
+#include "splitcheck/properties/triage.h"
 
 namespace splitcheck {
 namespace {
-
-std::string NameOf(Stage stage) {
-  return std::array{"exhaustive", "random", "large"}.at(static_cast<std::size_t>(stage));
-}
 
 // Stands in for time where a run must repeat exactly: about what a quick reader takes.
 double NominalSeconds(std::span<const Case> cases, std::span<const Verdict> verdicts) {
@@ -41,28 +39,57 @@ std::vector<Case> CoarserCases(std::span<const Case> cases, std::span<const Verd
   return coarser;
 }
 
-void Work(Checker& checker, const SearchConfig& config, std::size_t job, Findings& findings) {
+bool IsUnanswered(const Verdict& verdict) {
+  return verdict.status == Verdict::Status::kBroken ||
+         (verdict.status == Verdict::Status::kSkipped && verdict.message.empty());
+}
+
+// Returns the length up to which this worker's part of the short strings was checked.
+std::optional<std::uint64_t> Work(Checker& checker, const SearchConfig& config, std::size_t job,
+                                  Triage& triage) {
   const Shard part{config.shard.index + job * config.shard.count, config.shard.count * config.jobs};
   Scheduler scheduler(checker.format(), config, part);
+  const auto is_redundant = std::bind_front(&Triage::MeetsReportedTrigger, &triage);
   std::vector<Case> coarser;
-  while (!findings.Over()) {
-    const double began = findings.Seconds();
-    const std::optional<Turn> turn = scheduler.NextTurn(findings.SecondsLeft());
+  bool was_cut_short = false;
+  while (!triage.Over()) {
+    const double began = triage.Seconds();
+    const std::optional<Turn> turn = scheduler.NextTurn(triage.SecondsLeft(), is_redundant);
     if (!turn) break;
-    std::vector<Verdict> verdicts;
     double nominal = 0;
-    for (std::span<const Case> cases = turn->cases; !cases.empty(); cases = coarser) {
-      std::vector<Verdict> more = checker.CheckAll(cases);
-      nominal += NominalSeconds(cases, more);
-      coarser = CoarserCases(cases, more);
-      std::ranges::move(more, std::back_inserter(verdicts));
-    }
     std::uint64_t split_reads = 0;
-    for (const Verdict& verdict : verdicts) split_reads += verdict.split_reads;
-    scheduler.Charge(config.max_cases ? nominal : findings.Seconds() - began, split_reads);
-    findings.Take(checker, verdicts, NameOf(turn->stage));
+    for (std::span<const Case> cases = turn->cases; !cases.empty(); cases = coarser) {
+      const std::vector<Verdict> verdicts = triage.Check(checker, cases, {NameOf(turn->stage)});
+      nominal += NominalSeconds(cases, verdicts);
+      for (const Verdict& verdict : verdicts) split_reads += verdict.split_reads;
+      was_cut_short = triage.Over() && std::ranges::any_of(verdicts, IsUnanswered);
+      coarser = was_cut_short ? std::vector<Case>() : CoarserCases(cases, verdicts);
+    }
+    scheduler.Charge(config.max_cases ? nominal : triage.Seconds() - began, split_reads);
+    triage.ShrinkSome(checker);
   }
-  findings.Drain(checker);
+  const std::optional<std::uint64_t> covered = scheduler.CoveredLength(was_cut_short);
+  triage.ShrinkRest(checker);
+  return covered;
+}
+
+void CheckRegressions(Checker& checker, const SearchConfig& config, Triage& triage) {
+  for (const SavedCase& saved : config.regressions) {
+    if (std::optional<std::string> why = WhyNotOf(checker.format().name(), saved.value)) {
+      triage.SkipSaved(saved, std::move(*why));
+    } else if (config.stop.stop_requested()) {
+      triage.SkipSaved(saved, "the run ended first");
+    } else {
+      triage.CheckSaved(checker, saved);
+    }
+  }
+  triage.ShrinkSome(checker);
+}
+
+std::string DescribeShortfall(std::optional<std::uint64_t> covered, std::uint64_t wanted) {
+  return fmt::format(
+      "The run ended before it had checked every string of length {}: {}.", wanted,
+      covered ? fmt::format("it completed length {}", *covered) : "it completed no length");
 }
 
 }  // namespace
@@ -86,31 +113,51 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
     }
   }
   if (format) format = ChooseFormat(*subjects[0], config.pins, config.grammar);
-  Findings findings(config);
+  Triage triage({.budget = config.budget,
+                 .max_cases = config.max_cases,
+                 .first = config.first,
+                 .jobs = config.jobs,
+                 .known = config.known,
+                 .on_finding = config.on_finding,
+                 .on_progress = config.on_progress,
+                 .stop = config.stop});
+  triage.EditReport([&](Report& report) {
+    report.seed = config.seed;
+    report.shard = config.shard;
+    if (!subjects.empty()) report.subject = subjects[0]->capabilities().name;
+  });
   if (!format) {
-    if (config.stop.stop_requested()) return findings.Finish();
-    if (format.error().cause != ErrorCause::kBrokenSubject) return Forward(format);
-    findings.Break(format.error().message);
-    return findings.Finish();
+    if (config.stop.stop_requested()) return triage.Finish();
+    const Error& error = format.error();
+    const bool broken = error.cause == ErrorCause::kBrokenSubject;
+    if (!broken && error.cause != ErrorCause::kUnsupported) return Forward(format);
+    triage.EditReport(
+        [&](Report& report) { (broken ? report.broken : report.untested) = error.message; });
+    return triage.Finish();
   }
-  findings.Describe(**format);
+  triage.Describe(**format);
 
   Checker checker(*subjects[0], std::move(*format));
-  for (const SavedCase& saved : config.regressions) {
-    Verdict verdict{.status = Verdict::Status::kSkipped};
-    if (saved.value.format == checker.format().name()) verdict = checker.Check(saved.value);
-    findings.Take(checker, {&verdict, 1}, "regression", saved.path);
-  }
+  CheckRegressions(checker, config, triage);
+  std::vector<std::optional<std::uint64_t>> covered(config.jobs);
   std::vector<std::jthread> workers;
   for (std::size_t job = 1; job < config.jobs; ++job) {
     workers.emplace_back([&, job, own_format = checker.format().Clone(*subjects[job])]() mutable {
       Checker own(*subjects[job], std::move(own_format));
-      Work(own, config, job, findings);
+      covered[job] = Work(own, config, job, triage);
     });
   }
-  Work(checker, config, 0, findings);
+  covered[0] = Work(checker, config, 0, triage);
   workers.clear();
-  return findings.Finish();
+
+  Report report = triage.Finish();
+  report.configuration = ConfigurationOf(checker.format(), config);
+  report.not_searched = NotSearched(checker.format(), config);
+  report.covered_length = std::ranges::min(covered);
+  if (config.exhaustive_length && report.covered_length < config.exhaustive_length) {
+    report.incomplete = DescribeShortfall(report.covered_length, *config.exhaustive_length);
+  }
+  return report;
 }
 
 }  // namespace splitcheck

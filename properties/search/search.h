@@ -52,8 +52,27 @@ struct SearchConfig {
 // An error is a mistake in `config`. A subject that does not start gives a broken report.
 Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& config);
 
-// Checks each case as it stands, with no shrinking, and reports each one that fails.
-Report Replay(Subject& subject, std::span<const SavedCase> cases, const KnownFailures& known = {},
-              const std::stop_token& stop = {});
+// The format that a subject declares, as in Case::format.
+std::string DeclaredFormat(const Capabilities& can);
+
+// The same, unless `cases` are all of one grammar: `check --grammar` takes any reader, whatever it
+// declares, and so must the replay of what that found.
+std::string FormatToReplay(const Capabilities& can, std::span<const SavedCase> cases);
+
+// Why `test_case` is not for a reader of `format`, if it is not.
+std::optional<std::string> WhyNotOf(const std::string& format, const Case& test_case);
+
+struct ReplayConfig {
+  KnownFailures known;
+  // Cases of any other format are skipped. None: the one that the subject declares.
+  std::optional<std::string> format;
+  // As in SearchConfig.
+  std::function<void(Finding&)> on_finding;
+  std::stop_token stop;
+};
+
+// Checks each case as it stands, with no shrinking, and reports each one that fails. The subject is
+// probed only if a case does not say what it is held to.
+Report Replay(Subject& subject, std::span<const SavedCase> cases, const ReplayConfig& config = {});
 
 }  // namespace splitcheck

@@ -101,14 +101,13 @@ TEST(Search, CallsAFailureFlakyIfItDoesNotComeEveryTime) {
   }
 }
 
-TEST(Search, DropsAHangThatWasOnlyASlowAnswer) {
+TEST(Search, CountsASlowAnswerAndPasses) {
   bool was_slow = false;
   const Report report =
       SearchOn("right-earlier", Cases(200), [&](const Request& request, Reply& reply) {
-        if (request.file->size() > 2000 && !std::exchange(was_slow, true))
-          reply.End(Outcome::kHang, "");
+        if (request.file->size() > 2000 && !std::exchange(was_slow, true)) reply.slow_answers = 1;
       });
-  EXPECT_TRUE(was_slow);
+  EXPECT_EQ(report.slow_answers, 1);
   EXPECT_EQ(report.verdict(), RunVerdict::kPass);
 }
 
@@ -183,14 +182,14 @@ TEST(Search, ShrinksWhatStillWaitsWhenTheBudgetEnds) {
 }
 
 TEST(Backlog, GivesNewSymptomsFirstAndTheSmallestOfEachSort) {
-  const auto suspect = [](FailureKind kind, std::size_t size, std::uint64_t header = 0) {
+  const auto waiting = [](FailureKind kind, std::size_t size, std::uint64_t header = 0) {
     const Case failing = {std::string(size, 'a'), ToSettings({.skip_header = header})};
-    return Suspect{{.failure = {.failing = failing, .kind = kind}}};
+    return WaitingFailure{{.failure = {.failing = failing, .kind = kind}}};
   };
   Backlog backlog;
-  for (const std::size_t size : {9, 4, 7}) backlog.Add(suspect(FailureKind::kLost, size));
-  backlog.Add(suspect(FailureKind::kLost, 5, /*header=*/1));
-  backlog.Add(suspect(FailureKind::kTorn, 90));
+  for (const std::size_t size : {9, 4, 7}) backlog.Add(waiting(FailureKind::kLost, size));
+  backlog.Add(waiting(FailureKind::kLost, 5, /*header=*/1));
+  backlog.Add(waiting(FailureKind::kTorn, 90));
   std::vector<std::size_t> sizes;
   while (!backlog.empty())
     sizes.push_back(backlog.TakeBest().finding.failure.failing.content.size());
@@ -198,7 +197,7 @@ TEST(Backlog, GivesNewSymptomsFirstAndTheSmallestOfEachSort) {
 
   std::size_t let_in = 0;
   for (int sighting = 0; sighting < 100; ++sighting) {
-    backlog.Add(suspect(FailureKind::kLost, 9));
+    backlog.Add(waiting(FailureKind::kLost, 9));
     for (; !backlog.empty(); ++let_in) backlog.TakeBest();
   }
   EXPECT_EQ(let_in, 6);

@@ -162,9 +162,11 @@ class Shrinker {
     std::optional<Failure> found;
     std::vector<Verdict> verdicts = checker_.CheckAll(candidates);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      if (limits_.on_verdict) limits_.on_verdict(verdicts[i]);
       // A partition that was pieced together from other ranges must fail on its own as well.
       if (!found && IsEvery(candidates[i].splitting) && !verdicts[i].failures.empty()) {
         verdicts[i] = checker_.Check(verdicts[i].failures.back().failing);
+        if (limits_.on_verdict) limits_.on_verdict(verdicts[i]);
       }
       over_ |= verdicts[i].status == Verdict::Status::kBroken;
       for (Failure& failure : verdicts[i].failures) {

@@ -19,6 +19,8 @@ struct ShrinkLimits {
   // If set, shrinking ends as soon as this is true of the failure.
   std::function<bool(const Failure&)> enough;
   std::stop_token stop;
+  // If set, it is shown the verdict on each candidate, which may fail in quite another way.
+  std::function<void(const Verdict&)> on_verdict;
 };
 
 // The simplest failure found that breaks the same oracle in the same way.

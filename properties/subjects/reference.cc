@@ -1,5 +1,6 @@
 #include <array>
 
+#include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/reference_subject.h"
 #include "splitcheck/properties/text_options.h"
 #include "splitcheck/reader/plan.h"
@@ -30,6 +31,7 @@ class ReferenceSubject final : public Subject {
  private:
   void ReadSplit(const Request& request, const Split& split, Reply& reply) {
     if (reply.outcome != Outcome::kOk) return;
+    if (IsCancelled(request.file->decoded_size())) return reply.End(Outcome::kStopped, "");
     if (request.digests) reply.digests.emplace_back();
     if (request.handoff) {
       ReadWithHandoff(request, split, reply);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "splitcheck/fuzz/campaign.h"
 #include "splitcheck/properties/case_file.h"
@@ -35,6 +36,8 @@ struct Kept {
   std::filesystem::path path;
   Status status = Status::kPasses;
   bool duplicate = false;  // `path` was there already.
+  bool flaky = false;
+  std::vector<std::string> other_failures;  // A sentence for each that was met, and is not kept.
 };
 
 // Shrinks the case if `subject` fails on it, and saves it in `regressions` unless it is there.

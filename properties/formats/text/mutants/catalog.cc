@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "splitcheck/properties/cancellation.h"
+
 namespace splitcheck::mutants {
 namespace {
 
@@ -17,6 +19,7 @@ class ReaderSubject final : public Subject {
     if (intent_.can.drive != Drive::kRanges) ranges = make_()->Plan(request, intent_.can.drive);
     try {
       for (const Range range : ranges) {
+        if (IsCancelled(request.file->decoded_size())) return reply.End(Outcome::kStopped, "");
         std::vector<std::string> records =
             make_()->Read(request, range, intent_.dialect, intent_.owner);
         if (!intent_.can.ordered) std::ranges::reverse(records);
