@@ -75,6 +75,14 @@ class ThroughPython(CommandTest):
                 "replay", failure["case"], "--", sys.executable, READERS, name, status=status
             )
 
+    def test_a_writer_that_refuses_or_fails_is_not_passed_over(self):
+        self.search("box:refuses-nearly-all", status=4)
+        report = self.search("box:right-small-only", "--cases", 300, status=0)
+        self.assertIn("the writer refused: it is too large", json.dumps(report))
+        [failure] = self.search("box:writer-crashes", "--first", status=1)["failures"]
+        self.assertEqual(failure["kind"], "crash")
+        self.assertIn("in its writer", failure["message"])
+
     def test_settings_are_reported_and_can_be_pinned(self):
         name = "chunks:comment-forgotten"
         [failure] = self.search(name, "--first", "--cases", 20000, status=1)["failures"]

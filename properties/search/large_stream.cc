@@ -35,11 +35,16 @@ bool LargeStream::Next(Case& test_case) {
   }
   Random random(draw.seed);
   std::optional<Case> made = shape_.make(scale_, draw.ordinal, random);
-  if (made) test_case = std::move(*made);
-  return made.has_value();
+  misses_ = made ? 0 : misses_ + 1;
+  if (!made) return running_.pop_back(), false;
+  test_case = std::move(*made);
+  return true;
 }
 
 std::optional<double> LargeStream::Estimate(double seconds_left) {
+  // A format may be unable to make the shape, as when a writer refuses it.
+  constexpr int kMostMissesInARow = 20;
+  if (misses_ >= kMostMissesInARow) return std::nullopt;
   if (is_independent_) return 0;
   const double most = std::min(kSlowestCase, seconds_left);
   while (!ready_.empty() && ready_.front().estimate > most) ready_.pop_front();

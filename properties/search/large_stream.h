@@ -33,6 +33,7 @@ class LargeStream final : public CaseStream {
   bool is_independent_;  // It makes its own draws, and waits for the smaller stream no longer.
   LargeStream* larger_ = nullptr;
   std::uint64_t ordinal_ = 0;
+  int misses_ = 0;  // Draws in a row that gave no case.
   std::deque<Draw> ready_;
   std::vector<Draw> running_;
 };

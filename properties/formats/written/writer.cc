@@ -78,6 +78,8 @@ Result<void> Writer::Learn() {
 }
 
 std::optional<Case> Writer::Write(const Document& document, const Settings& options) {
+  // Each further hang would be waited out in full, whatever the budget.
+  if (has_hung_) return std::nullopt;
   WrittenRecords written;
   auto next = document.records.begin();
   for (const std::size_t end : document.block_ends) {
@@ -93,6 +95,7 @@ std::optional<Case> Writer::Write(const Document& document, const Settings& opti
   }
 
   last_problem_ = reply.message;
+  has_hung_ = reply.outcome == Outcome::kHang;
   constexpr std::size_t kMostRefusals = 4;
   if (reply.outcome == Outcome::kRefused && refusals_.size() < kMostRefusals) {
     refusals_.insert(reply.message.substr(0, 200));

@@ -46,6 +46,7 @@ class Writer {
   const std::vector<std::string>& framing() const { return framing_; }
   bool MayHold(std::string_view bytes) const;
   const std::set<std::string>& refusals() const { return refusals_; }
+  bool has_failed() const { return !symptoms_.empty(); }
 
  private:
   Subject& subject_;
@@ -55,6 +56,7 @@ class Writer {
   std::set<std::string> refusals_;
   std::set<std::string> symptoms_;  // Of the failures so far.
   std::string last_problem_;
+  bool has_hung_ = false;
 };
 
 }  // namespace splitcheck

@@ -17,6 +17,21 @@ class WrittenFormat final : public Format {
 
   Result<void> Learn() { return writer_.Learn(); }
 
+  // A search on the few files that are left would prove nothing.
+  Result<void> CheckWillingness() {
+    constexpr int kDraws = 40;
+    constexpr int kEnough = 3;
+    Random random(0);
+    int written = 0;
+    for (int i = 0; i < kDraws && written < kEnough; ++i) {
+      const Document document = DrawDocument(writer_, space(), random);
+      written += document.records.size() > 1 && writer_.Write(document, {}) ? 1 : 0;
+    }
+    if (written == kEnough || writer_.has_failed() || writer_.refusals().empty()) return {};
+    return Fail(ErrorCause::kUnsupported, 0,
+                "its writer refuses nearly every file: " + Escape(*writer_.refusals().begin()));
+  }
+
   // If this writer fails where the first did not, that is one of the clone's failures.
   std::unique_ptr<Format> Clone(Subject& subject) const override {
     auto clone = std::make_unique<WrittenFormat>(space(), subject);
@@ -159,7 +174,8 @@ class WrittenFormat final : public Format {
 
 Result<std::unique_ptr<Format>> MakeWrittenFormat(SearchSpace space, Subject& subject) {
   auto format = std::make_unique<WrittenFormat>(std::move(space), subject);
-  if (Result<void> learned = format->Learn(); !learned) return Forward(learned);
+  Result<void> usable = format->Learn().and_then([&] { return format->CheckWillingness(); });
+  if (!usable) return Forward(usable);
   return format;
 }
 

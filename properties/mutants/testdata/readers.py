@@ -1,6 +1,7 @@
 """Adapters for chunks, containers and several files. The argument names one, and its trait."""
 
 import codecs
+import os
 import struct
 import sys
 import zlib
@@ -49,8 +50,14 @@ SEARCHES = ("right-search", "false-marker", "marker-across-buffer")
 
 
 def write_box(path, blocks):
-    file, row = b"BOX1", 0
-    parts = [file]
+    sizes = [len(record) for block in blocks for record in block]
+    if trait == "refuses-nearly-all" and set(sizes) != {4}:
+        raise Refused("records have four bytes")
+    if trait == "right-small-only" and sum(sizes) + len(blocks) > 60:
+        raise Refused("it is too large")
+    if trait == "writer-crashes" and [] in blocks:
+        os.abort()
+    parts, row = [b"BOX1"], 0
     for block in blocks:
         records = list(block)
         if trait == "numbers-restart" and row <= 1 < row + len(records):
