@@ -4,3 +4,4 @@ splitcheck_add_module(check
   USES drives)
 
 splitcheck_add_test(check_test LABEL search SOURCES check_test.cc LIBRARIES splitcheck_mutants)
+splitcheck_add_python_test(oracles oracles_test.py)
