@@ -51,6 +51,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The command runs without these. Building against the libraries takes them.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
        libbz2-dev libexpected-dev libfmt-dev libgtest-dev libhwy-dev libisal-dev liblz4-dev
-       librapidcheck-dev libre2-dev libsimdjson-dev libsnappy-dev libuv1-dev libzstd-dev pkg-config
+       librapidcheck-dev libre2-dev libsimdjson-dev libsnappy-dev libzstd-dev pkg-config
        zlib1g-dev)
 include(CPack)

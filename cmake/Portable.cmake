@@ -3,11 +3,11 @@
 
 # Each library that the command links: its static archive, if it has one, and its Debian package.
 set(linked_archives libbz2.a libfmt.a libhwy.a libisal.a liblz4.a librapidcheck.a libre2.a
-                    libsimdjson.a libsnappy.a libuv_a.a libz.a libzstd.a)
+                    libsimdjson.a libsnappy.a libz.a libzstd.a)
 set(linked_packages
   gcc-12-base libbz2-dev libcli11-dev libexpected-dev libfmt-dev libhwy-dev libisal-dev
   libkainjow-mustache-dev liblz4-dev librapidcheck-dev libre2-dev libsimdjson-dev libsnappy-dev
-  libuv1-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+  libzstd-dev nlohmann-json3-dev zlib1g-dev)
 
 # Adds to `own_libraries` the project's static libraries that `target` links, directly or not.
 function(splitcheck_find_own_libraries target)

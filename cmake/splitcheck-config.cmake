@@ -40,7 +40,7 @@ endfunction()
 find_dependency(PkgConfig)
 _splitcheck_import(reader "" "BZip2;fmt;hwy;Snappy;Threads;tl-expected"
                    "isal=libisal;lz4=liblz4;zstd=libzstd")
-_splitcheck_import(properties reader "simdjson;ZLIB" "re2=re2;uv=libuv")
+_splitcheck_import(properties reader "simdjson;ZLIB" "re2=re2")
 _splitcheck_import(fuzz properties "" "")
 _splitcheck_import(gtest properties "GTest;rapidcheck" "")
 foreach(_splitcheck_component IN LISTS splitcheck_FIND_COMPONENTS)

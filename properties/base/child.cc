@@ -1,30 +1,30 @@
 #include "splitcheck/properties/child.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <list>
 #include <vector>
 
+#include "channel.h"
 #include "splitcheck/properties/leftovers.h"
 
 namespace splitcheck {
 namespace {
 
-constexpr std::size_t kErrorTail = std::size_t{32} << 10;
-constexpr std::uint64_t kTickMilliseconds = 20;
+using Clock = std::chrono::steady_clock;
 
-template <typename Handle>
-uv_stream_t* AsStream(Handle* handle) {
-  return reinterpret_cast<uv_stream_t*>(handle);
-}
+constexpr std::size_t kErrorTail = std::size_t{32} << 10;
+// How often a wait looks at the clock, the stop token and the child.
+constexpr std::chrono::nanoseconds kTick = std::chrono::milliseconds(20);
 
 std::vector<char*> Pointers(std::span<const std::string> words) {
   std::vector<char*> pointers;
@@ -32,97 +32,131 @@ std::vector<char*> Pointers(std::span<const std::string> words) {
   return pointers;
 }
 
+// In a session of its own, with every signal at its default. Returns an errno.
+int Start(std::vector<char*> arguments, char* const* variables, std::array<int, 3> streams,
+          pid_t& pid) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&files, streams.at(i), i);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  arguments.push_back(nullptr);
+  int error = posix_spawnp(&pid, arguments[0], &files, &attributes, arguments.data(), variables);
+  if (error == ENOEXEC) {  // A script with no #! line, which a shell runs.
+    const std::array<std::string, 4> shell = {"/bin/sh", "-c", R"(exec "$@")", "sh"};
+    const std::vector<char*> first = Pointers(shell);
+    arguments.insert(arguments.begin(), first.begin(), first.end());
+    error = posix_spawn(&pid, arguments[0], &files, &attributes, arguments.data(), variables);
+  }
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+tl::unexpected<Error> CannotStart(std::string_view what, int error) {
+  return Fail(error == ENOMEM ? ErrorCause::kOutOfMemory : ErrorCause::kIo, 0,
+              fmt::format("cannot {}: {}", what, std::strerror(error)));
+}
+
 }  // namespace
 
 struct Child::State {
-  struct Write {
-    uv_write_t request;
-    std::string bytes;
-  };
-
-  State() {
-    // A child that has gone is noticed by its exit, and must not take this process with it.
-    std::signal(SIGPIPE, SIG_IGN);
-    uv_loop_init(&loop);
-    loop.data = this;
-    for (uv_pipe_t* pipe : {&in, &out, &err}) uv_pipe_init(&loop, pipe, 0);
-    // Wakes the loop to look at the clock and at the stop token.
-    uv_timer_init(&loop, &tick);
-    uv_timer_start(
-        &tick, [](uv_timer_t* timer) { uv_stop(timer->loop); }, kTickMilliseconds,
-        kTickMilliseconds);
-  }
-
   ~State() {
-    if (pid != 0 && !exited) kill(-pid, SIGKILL);
-    if (forked && !exited) Reap(0);
-    while (pid != 0 && !exited) uv_run(&loop, UV_RUN_ONCE);
-    const auto close = [](uv_handle_t* handle, void*) {
-      if (uv_is_closing(handle) == 0) uv_close(handle, nullptr);
-    };
-    uv_walk(&loop, close, nullptr);
-    while (uv_run(&loop, UV_RUN_DEFAULT) != 0) {
-    }
-    uv_loop_close(&loop);
+    if (pid == 0 || exited) return;
+    kill(-pid, SIGKILL);
+    Reap(0);
   }
 
-  static State& Of(const uv_loop_t* loop) { return *static_cast<State*>(loop->data); }
-
-  void StartReading() {
-    const auto allocate = [](uv_handle_t* handle, std::size_t, uv_buf_t* buffer) {
-      auto& space = Of(handle->loop).chunk;
-      *buffer = uv_buf_init(space.data(), space.size());
-    };
-    const auto take = [](uv_stream_t* stream, ssize_t count, const uv_buf_t* buffer) {
-      State& state = Of(stream->loop);
-      if (count < 0) {
-        ++state.closed_pipes;
-        uv_read_stop(stream);
-      } else if (stream == AsStream(&state.out)) {
-        state.output.append(buffer->base, count);
-      } else {
-        state.errors.append(buffer->base, count);
-        if (state.errors.size() > 2 * kErrorTail)
-          state.errors.erase(0, state.errors.size() - kErrorTail);
-      }
-    };
-    uv_read_start(AsStream(&out), allocate, take);
-    uv_read_start(AsStream(&err), allocate, take);
+  void Adopt(pid_t child) {
+    pid = child;
+    WatchGroup(pid);
+    for (const int end : {in.get(), out.get(), err.get()}) fcntl(end, F_SETFL, O_NONBLOCK);
   }
 
   // Its descendants go too, which closes any pipes that they hold.
-  void Exited(int status, int killed_by) {
+  void Reap(int options) {
+    int status = 0;  // It stays so if this process ignores SIGCHLD, and the status is lost.
+    const pid_t reaped = TEMP_FAILURE_RETRY(waitpid(pid, &status, options));
+    if (reaped == 0) return;
     exited = true;
-    exit_status = status;
-    signal = killed_by;
+    status_is_known = reaped == pid;
+    exit_status = WEXITSTATUS(status);
+    signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     kill(-pid, SIGKILL);
     while (waitpid(-pid, nullptr, 0) > 0) {
     }
     ForgetGroup(pid);
   }
 
-  // For a forked child, which libuv knows nothing of.
-  void Reap(int options) {
-    int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(pid, &status, options)) == 0) return;
-    Exited(WEXITSTATUS(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+  void Write() {
+    const std::string_view rest = std::string_view(unsent).substr(sent);
+    const ssize_t count = forked ? send(in.get(), rest.data(), rest.size(), MSG_NOSIGNAL)
+                                 : write(in.get(), rest.data(), rest.size());
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
+    sent = count < 0 ? unsent.size() : sent + count;
+    if (sent < unsent.size()) return;
+    unsent = std::string();
+    sent = 0;
   }
 
-  uv_loop_t loop;
-  uv_process_t process;
-  uv_pipe_t in;
-  uv_pipe_t out;
-  uv_pipe_t err;
-  uv_timer_t tick;
-  std::list<Write> writes;
+  std::string_view ReadFrom(ChannelEnd& end) {
+    const ssize_t count = read(end.get(), chunk.data(), chunk.size());
+    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) end = {};
+    return {chunk.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+  }
+
+  // Waits up to `patience`, which is under a second, and moves the bytes that can move. Returns
+  // whether there were any.
+  bool Pump(std::chrono::nanoseconds patience) {
+    std::array<pollfd, 3> ends = {{{unsent.empty() ? -1 : in.get(), POLLOUT, 0},
+                                   {out.get(), POLLIN, 0},
+                                   {err.get(), POLLIN, 0}}};
+    const timespec timeout = {0, patience.count()};
+    if (ppoll(ends.data(), ends.size(), &timeout, nullptr) <= 0) return false;
+    if (ends[0].revents != 0) Write();
+    if (ends[1].revents != 0) {
+      const std::string_view bytes = ReadFrom(out);
+      if (filter) {
+        filter(bytes, output);
+      } else {
+        output += bytes;
+      }
+    }
+    if (ends[2].revents != 0) errors += ReadFrom(err);
+    if (errors.size() > 2 * kErrorTail) errors.erase(0, errors.size() - kErrorTail);
+    return true;
+  }
+
+  // Takes what the pipes hold, and does not wait for a daemon that keeps them open.
+  void Drain() {
+    constexpr int kMostChunks = 32;
+    for (int i = 0; i < kMostChunks && Pump({}); ++i) {
+    }
+  }
+
+  ChannelEnd in;
+  // The child's end of its input pipe. While it is open here, no write can raise SIGPIPE.
+  ChannelEnd in_reader;
+  ChannelEnd out;
+  ChannelEnd err;
+  std::string unsent;
+  std::size_t sent = 0;
   std::array<char, std::size_t{64} << 10> chunk;
+  Filter filter;
 
   pid_t pid = 0;
   bool forked = false;
   bool exited = false;
+  bool status_is_known = false;
   int exit_status = 0;
   int signal = 0;
-  int closed_pipes = 0;
   std::string output;
   std::string errors;
 };
@@ -134,97 +168,66 @@ Child::~Child() = default;
 Result<std::unique_ptr<Child>> Child::Spawn(std::span<const std::string> command,
                                             std::span<const std::string> environment) {
   if (command.empty()) return BadArgument("the command is empty");
-  std::unique_ptr<Child> child(new Child());
-  State& state = *child->state_;
-  std::vector<char*> arguments = Pointers(command);
-  arguments.push_back(nullptr);
   std::vector<char*> variables = Pointers(environment);
   for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
   variables.push_back(nullptr);
 
-  // Real pipes, since /dev/stdin and /dev/stdout cannot be opened on libuv's sockets.
-  std::array<uv_stdio_container_t, 3> stdio = {};
-  const std::array pipes = {&state.in, &state.out, &state.err};
-  int status = 0;
-  std::size_t made = 0;
-  for (std::array<uv_file, 2> ends = {}; made < stdio.size(); ++made) {
-    status = uv_pipe(ends.data(), 0, 0);
-    if (status != 0) break;
-    uv_pipe_open(pipes.at(made), ends.at(made == 0 ? 1 : 0));
-    stdio.at(made) = {UV_INHERIT_FD, {.fd = ends.at(made == 0 ? 0 : 1)}};
+  // Pipes, since /dev/stdin and /dev/stdout cannot be opened on sockets.
+  std::unique_ptr<Child> child(new Child());
+  State& state = *child->state_;
+  ChannelEnd its_out;
+  ChannelEnd its_err;
+  if (!MakePipe(state.in_reader, state.in) || !MakePipe(state.out, its_out) ||
+      !MakePipe(state.err, its_err)) {
+    return CannotStart("run " + command[0], errno);
   }
-  const uv_process_options_t options = {
-      .exit_cb =
-          [](uv_process_t* process, std::int64_t code, int killed_by) {
-            State::Of(process->loop).Exited(static_cast<int>(code), killed_by);
-          },
-      .file = arguments[0],
-      .args = arguments.data(),
-      .env = variables.data(),
-      .flags = UV_PROCESS_DETACHED,
-      .stdio_count = stdio.size(),
-      .stdio = stdio.data()};
-  if (status == 0) status = uv_spawn(&state.loop, &state.process, &options);
-  for (std::size_t i = 0; i < made; ++i) close(stdio.at(i).data.fd);
-  if (status != 0) {
-    return Fail(ErrorCause::kIo, 0,
-                fmt::format("cannot run {}: {}", command[0], uv_strerror(status)));
-  }
-  state.pid = state.process.pid;
-  WatchGroup(state.pid);
-  state.StartReading();
+  pid_t pid = 0;
+  const int error = Start(Pointers(command), variables.data(),
+                          {state.in_reader.get(), its_out.get(), its_err.get()}, pid);
+  if (error != 0) return CannotStart("run " + command[0], error);
+  state.Adopt(pid);
   return child;
 }
 
 Result<std::unique_ptr<Child>> Child::Fork(const std::function<void(int)>& serve) {
-  std::array<int, 2> channel = {};
-  std::array<int, 2> errors = {};
-  std::fflush(nullptr);  // Or both processes would write what is buffered.
-  const bool piped = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
-                     uv_pipe(errors.data(), 0, 0) == 0;
-  const pid_t pid = piped ? fork() : -1;
-  if (pid < 0)
-    return Fail(ErrorCause::kIo, 0, fmt::format("cannot fork: {}", std::strerror(errno)));
-  setpgid(pid, pid);  // In both, so that neither depends on which runs first.
-  close(channel.at(pid == 0 ? 0 : 1));
-  close(errors.at(pid == 0 ? 0 : 1));
-  if (pid == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(errors[1], STDOUT_FILENO);
-    dup2(errors[1], STDERR_FILENO);
-    serve(channel[1]);
-    _exit(0);
-  }
   std::unique_ptr<Child> child(new Child());
   State& state = *child->state_;
-  state.pid = pid;
+  ChannelEnd its_end;
+  ChannelEnd its_err;
+  if (!MakeSocketPair(state.out, its_end) || !MakePipe(state.err, its_err) ||
+      !(state.in = ChannelEnd::CopyOf(state.out.get()))) {
+    return CannotStart("fork", errno);
+  }
+  std::fflush(nullptr);  // Or both processes would write what is buffered.
+  const pid_t pid = fork();
+  if (pid < 0) return CannotStart("fork", errno);
+  setpgid(pid, pid);  // In both, so that neither depends on which runs first.
+  if (pid == 0) {
+    child.reset();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(its_err.get(), STDOUT_FILENO);
+    dup2(its_err.get(), STDERR_FILENO);
+    serve(its_end.get());
+    _exit(0);
+  }
   state.forked = true;
-  WatchGroup(pid);
-  uv_pipe_open(&state.in, dup(channel[0]));
-  uv_pipe_open(&state.out, channel[0]);
-  uv_pipe_open(&state.err, errors[0]);
-  state.StartReading();
+  state.Adopt(pid);
   return child;
 }
 
 void Child::Send(std::string bytes) {
-  State::Write& write = state_->writes.emplace_back(uv_write_t{}, std::move(bytes));
-  const uv_buf_t buffer =
-      uv_buf_init(write.bytes.data(), static_cast<unsigned>(write.bytes.size()));
-  const auto done = [](uv_write_t* request, int) {
-    State::Of(request->handle->loop).writes.pop_front();
-  };
-  if (uv_write(&write.request, AsStream(&state_->in), &buffer, 1, done) != 0)
-    state_->writes.pop_back();
+  State& state = *state_;
+  if (!state.in) return;
+  state.unsent = state.unsent.empty() ? std::move(bytes) : state.unsent + bytes;
+  state.Write();
 }
 
 void Child::CloseInput() {
-  auto* handle = reinterpret_cast<uv_handle_t*>(&state_->in);
-  uv_os_fd_t descriptor = -1;
-  if (uv_fileno(handle, &descriptor) != 0) return;
-  if (state_->forked) shutdown(descriptor, SHUT_WR);
-  uv_close(handle, nullptr);
+  if (state_->forked && state_->in) shutdown(state_->in.get(), SHUT_WR);
+  state_->in = {};
 }
+
+void Child::FilterOutput(Filter filter) { state_->filter = std::move(filter); }
 
 Child::Wait Child::WaitForLine(Seconds limit) { return Run(limit, Until::kLine); }
 
@@ -241,23 +244,25 @@ void Child::Dismiss(Seconds grace) {
 
 Child::Wait Child::Run(Seconds limit, Until until) {
   State& state = *state_;
-  const auto start = std::chrono::steady_clock::now();
-  // After its exit one more turn empties the pipes, which a daemon of its own may hold open.
-  bool drained = false;
-  for (std::size_t searched = 0;; uv_run(&state.loop, drained ? UV_RUN_NOWAIT : UV_RUN_ONCE)) {
+  const auto start = Clock::now();
+  // No signal tells of its exit, but one that has closed its output is about to end.
+  std::chrono::nanoseconds nap = std::chrono::microseconds(20);
+  for (std::size_t searched = 0, turn = 0;; ++turn) {
     if (until == Until::kLine && state.output.find('\n', searched) != std::string::npos) {
       return Wait::kLine;
     }
     searched = state.output.size();
-    if (state.forked && !state.exited) state.Reap(state.closed_pipes == 2 ? 0 : WNOHANG);
     if (state.output.size() > kLargestReply) return Wait::kTooLong;
+    if (state.exited) return Wait::kEnded;
+    if (turn > 0) state.Reap(WNOHANG);
     if (state.exited) {
-      if (state.closed_pipes == 2 || std::exchange(drained, true)) return Wait::kEnded;
-    } else if (until != Until::kEndEvenIfStopped && stop_.stop_requested()) {
-      return Wait::kStopped;
-    } else if (std::chrono::steady_clock::now() - start > limit) {
-      return Wait::kTimeout;
+      state.Drain();
+      continue;
     }
+    if (until != Until::kEndEvenIfStopped && stop_.stop_requested()) return Wait::kStopped;
+    if (turn > 0 && Clock::now() - start > limit) return Wait::kTimeout;
+    if (!state.out) nap = std::min(nap * 3 / 2, kTick);
+    state.Pump(state.out ? kTick : nap);
   }
 }
 
@@ -270,6 +275,7 @@ int Child::exit_status() const { return state_->exit_status; }
 int Child::signal() const { return state_->signal; }
 
 std::string Child::DescribeEnd() {
+  if (!state_->status_is_known) return "it ended" + DescribeErrors();
   return (signal() != 0
               ? fmt::format("it was killed by signal {} ({})", signal(), strsignal(signal()))
               : fmt::format("it exited with status {}", exit_status())) +
@@ -278,7 +284,7 @@ std::string Child::DescribeEnd() {
 
 std::string Child::DescribeErrors() {
   constexpr std::size_t kShown = 3000;
-  uv_run(&state_->loop, UV_RUN_NOWAIT);
+  state_->Drain();
   std::string_view tail = errors();
   tail = tail.substr(0, tail.find_last_not_of("\r\n") + 1);
   tail.remove_prefix(tail.size() - std::min(tail.size(), kShown));

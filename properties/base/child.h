@@ -1,4 +1,5 @@
-// A child process with pipes, on libuv. It leads a process group, which is killed with it.
+// A child process with pipes. It leads a process group, which is killed with it. This process's
+// handling of signals is neither changed nor relied on.
 #pragma once
 
 #include <chrono>
@@ -44,6 +45,10 @@ class Child {
 
   void Send(std::string bytes);
   void CloseInput();
+
+  // Takes each piece that the child prints, and appends to the output what is to be kept of it.
+  using Filter = std::function<void(std::string_view piece, std::string& output)>;
+  void FilterOutput(Filter filter);
 
   Wait WaitForLine(Seconds limit);
   Wait WaitForEnd(Seconds limit);

@@ -16,6 +16,7 @@
 #include <set>
 #include <string>
 
+#include "channel.h"
 #include "splitcheck/properties/files.h"
 
 namespace splitcheck {
@@ -54,7 +55,7 @@ class Leftovers {
     std::string line;
     for (const pid_t one : groups_) (line += std::to_string(one)) += ' ';
     line += '\n';
-    send(to_sweeper_, line.data(), line.size(), MSG_NOSIGNAL);
+    send(to_sweeper_.get(), line.data(), line.size(), MSG_NOSIGNAL);
   }
 
   void Adopt() {
@@ -75,7 +76,7 @@ class Leftovers {
   ~Leftovers() {
     if (getpid() != owner_) return;  // A forked child has exited.
     if (spared_) KillOrphans();
-    shutdown(to_sweeper_, SHUT_WR);
+    shutdown(to_sweeper_.get(), SHUT_WR);
     if (sweeper_ != 0) waitpid(sweeper_, nullptr, 0);
     std::error_code ignored;
     if (folder_) fs::remove_all(*folder_, ignored);
@@ -83,11 +84,11 @@ class Leftovers {
 
   // In a session of its own, where no signal to this process's group reaches it.
   void StartSweeper(const fs::path& folder) {
-    std::array<int, 2> ends = {};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+    ChannelEnd its_input;
+    if (!MakeSocketPair(its_input, to_sweeper_)) return;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&files, its_input.get(), STDIN_FILENO);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
@@ -100,8 +101,6 @@ class Leftovers {
                 no_variables.data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
-    close(ends[0]);
-    to_sweeper_ = ends[1];
   }
 
   // Killing one may hand over its own children. Those in this session came from the caller's shell.
@@ -117,7 +116,7 @@ class Leftovers {
   Result<fs::path> folder_;
   pid_t owner_ = getpid();
   pid_t sweeper_ = 0;
-  int to_sweeper_ = -1;
+  ChannelEnd to_sweeper_;
   std::mutex mutex_;
   std::set<pid_t> groups_;
   std::optional<std::set<pid_t>> spared_;  // The children from before orphans were adopted.

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 #include <isa-l/crc64.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include "splitcheck/properties/case_json.h"
 #include "splitcheck/properties/files.h"
@@ -39,6 +42,7 @@ std::string FileStem(std::string_view name) {
 
 std::string FormatCase(const SavedCase& saved) {
   Json json = {{"format", kCaseFormat}};
+  if (saved.is_private) json["private"] = true;
   if (!saved.name.empty()) json["name"] = saved.name;
   if (!saved.note.empty()) json["note"] = saved.note;
   json.update(CaseToJson(saved.value));
@@ -55,6 +59,7 @@ Result<SavedCase> ParseCase(std::string_view text) {
   const Result<void> parsed = ParseJson(text, [&](const Json& json) {
     RequireFormat(json, kCaseFormat);
     saved.value = CaseFromJson(json);
+    saved.is_private = json.value("private", false);
     if (json.contains("name")) saved.name = ReadField(json, "name", TextFromJson);
     if (json.contains("note")) saved.note = ReadField(json, "note", TextFromJson);
   });
@@ -71,7 +76,8 @@ Result<std::vector<SavedCase>> LoadCases(std::span<const fs::path> paths) {
       for (fs::recursive_directory_iterator entry(path, error), end; entry != end && !error;
            entry.increment(error)) {
         const fs::path& file = entry->path();
-        if (file.extension() == ".json" && file.filename().string()[0] != '.')
+        if (strcasecmp(file.extension().c_str(), ".json") == 0 &&
+            file.filename().string()[0] != '.')
           files.push_back(file);
       }
       if (error) return tl::unexpected(InFile(path, {ErrorCause::kIo, 0, error.message()}));
@@ -91,14 +97,34 @@ Result<std::vector<SavedCase>> LoadCases(std::span<const fs::path> paths) {
 Result<fs::path> SaveCase(const SavedCase& saved, const fs::path& folder) {
   std::string stem = FileStem(saved.name);
   if (stem.empty()) stem = Fingerprint(saved.value);
+  if (saved.is_private && stem.find("private") == std::string::npos) stem.insert(0, "private-");
+  const auto write = saved.is_private ? WritePrivateFile : WriteFileAtomically;
   for (int copy = 1;; ++copy) {
     fs::path path = folder / (copy == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, copy));
     std::error_code ignored;
     if (!fs::exists(path, ignored)) {
-      return WriteFileAtomically(path, FormatCase(saved)).map([&] { return path; });
+      return write(path, FormatCase(saved)).map([&] { return path; });
     }
-    if (const auto present = LoadCase(path); present && present->value == saved.value) return path;
+    const Result<SavedCase> present = LoadCase(path);
+    if (present && present->value == saved.value && present->is_private == saved.is_private) {
+      return path;
+    }
   }
+}
+
+Result<void> WritePrivateFile(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  // Nobody else can enter this folder while the file still has its usual permissions.
+  std::string folder = path.parent_path() / ".private-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) return SystemFailure(path);
+  const fs::path draft = fs::path(folder) / ".draft";
+  Result<void> written = WriteFileAtomically(draft, bytes);
+  if (written && (chmod(draft.c_str(), 0600) != 0 || rename(draft.c_str(), path.c_str()) != 0)) {
+    written = SystemFailure(path);
+  }
+  fs::remove_all(folder, error);
+  return written;
 }
 
 std::string Fingerprint(const Case& value) {

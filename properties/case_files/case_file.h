@@ -22,6 +22,8 @@ struct SavedCase {
   std::string name;
   std::string note;
   std::filesystem::path path;  // Where it was loaded from. Not stored.
+  // It holds bytes of a real file, and must not be shared or shown unasked.
+  bool is_private = false;
 };
 
 std::string FormatCase(const SavedCase& saved);
@@ -32,8 +34,12 @@ Result<SavedCase> ParseCase(std::string_view text);
 Result<std::vector<SavedCase>> LoadCases(std::span<const std::filesystem::path> paths);
 
 // Writes `folder`/NAME.json whole or not at all, and returns its path. A different case that
-// already has the name is kept, and the new one gets a suffix.
+// already has the name is kept, and the new one gets a suffix. A private case has that word in its
+// name, and only its owner can read it.
 Result<std::filesystem::path> SaveCase(const SavedCase& saved, const std::filesystem::path& folder);
+
+// As WriteFileAtomically, for a file that only its owner can read at any moment.
+Result<void> WritePrivateFile(const std::filesystem::path& path, std::string_view bytes);
 
 // A short hash of the case, the same on every machine.
 std::string Fingerprint(const Case& value);

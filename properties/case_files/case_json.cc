@@ -172,11 +172,11 @@ Json CaseToJson(const Case& test_case) {
 }
 
 Case CaseFromJson(const Json& json) {
-  RequireOnlyKeys(json, {"format",        "name",        "note",      "content",     "options",
-                         "member_ends",   "block_ends",  "every",     "cuts",        "split_size",
-                         "split_count",   "read_sizes",  "overshoot", "hole",        "resume_after",
-                         "dynamic_split", "file_ends",   "settings",  "file_format", "dialect",
-                         "records",       "record_spans"});
+  RequireOnlyKeys(json, {"format",       "private",       "name",        "note",      "content",
+                         "options",      "member_ends",   "block_ends",  "every",     "cuts",
+                         "split_size",   "split_count",   "read_sizes",  "overshoot", "hole",
+                         "resume_after", "dynamic_split", "file_ends",   "settings",  "file_format",
+                         "dialect",      "records",       "record_spans"});
   Case test_case{.content = ReadField(json, "content", ContentFromJson)};
   if (json.contains("options")) {
     test_case.options = ReadField(json, "options", [](const Json& options) {

@@ -6,6 +6,7 @@
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/protocol.h"
+#include "streamed_digests.h"
 
 namespace splitcheck {
 namespace {
@@ -89,7 +90,7 @@ class AdapterSubject final : public Subject {
   Result<void> Start() {
     const auto began = Clock::now();
     Result<std::unique_ptr<Child>> child = launch_();
-    if (!child) return tl::unexpected(child.error());
+    if (!child) return Forward(child);
     child_ = std::move(*child);
     child_->StopOn(limits_.stop);
     const Child::Wait wait = WaitForLine(limits_.start_timeout);
@@ -159,6 +160,9 @@ class AdapterSubject final : public Subject {
     // pace.
     const bool is_first = !std::exchange(is_warm_, true);
     const Seconds to_load = load_time_ ? 4 * *load_time_ : 2 * limits_.timeout + 4 * start_time_;
+    if (requests.size() == 1 && requests[0].digests) {
+      child_->FilterOutput(std::bind_front(&ReplyDigester::Filter, ReplyDigester()));
+    }
     Converse(std::move(*line), replies, pace_.Limit(work) + (is_first ? to_load : Seconds(0)),
              [&] { return parser_.Parse(FirstLine(), requests, replies); });
     const Seconds took = Clock::now() - began;
@@ -228,8 +232,13 @@ class AdapterSubject final : public Subject {
   }
 
   void TakeReplies(Result<void> parsed, std::span<Reply> replies) {
+    if (!parsed && parsed.error().cause == ErrorCause::kOverLimit) {
+      child_.reset();
+      return EndAll(replies, Outcome::kBroken, parsed.error().message);
+    }
     if (parsed) {
       answered_ = true;
+      child_->FilterOutput({});
       DropFirstLine();
       if (child_->output().empty()) return;
       parsed = BadArgument("nothing was asked");
@@ -276,8 +285,7 @@ class AdapterSubject final : public Subject {
 
 Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits) {
   auto subject = std::make_unique<AdapterSubject>(std::move(launch), limits);
-  if (const Result<void> started = subject->Start(); !started)
-    return tl::unexpected(started.error());
+  if (Result<void> started = subject->Start(); !started) return Forward(started);
   return subject;
 }
 

@@ -8,6 +8,7 @@
 #include "splitcheck/properties/child.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/shell_words.h"
+#include "streamed_digests.h"
 
 namespace splitcheck {
 namespace {
@@ -25,6 +26,28 @@ std::string Filled(std::string_view word, const Values& values) {
   return filled;
 }
 
+// Cuts output that comes in pieces at LF, and perhaps at CR and CRLF too.
+class LineCutter {
+ public:
+  explicit LineCutter(bool at_cr) : at_cr_(at_cr) {}
+
+  // Calls `take` with each part of a line, and whether the line ends there.
+  template <typename Take>
+  void Cut(std::string_view piece, const Take& take) {
+    while (!piece.empty()) {
+      const std::size_t end = at_cr_ ? piece.find_first_of("\r\n") : piece.find('\n');
+      const bool ended = end != std::string_view::npos;
+      if (!after_cr_ || piece.front() != '\n') take(piece.substr(0, end), ended);
+      after_cr_ = ended && piece[end] == '\r';
+      piece.remove_prefix(ended ? end + 1 : piece.size());
+    }
+  }
+
+ private:
+  bool at_cr_;
+  bool after_cr_ = false;
+};
+
 class CommandSubject final : public Subject {
  public:
   CommandSubject(std::vector<std::string> words, Drive drive, ProcessLimits limits)
@@ -33,7 +56,8 @@ class CommandSubject final : public Subject {
         pace_(limits.timeout),
         stop_(limits.stop) {
     capabilities_.dialect.terminator = Terminator::kStrip;
-    if (CutsAfterCr()) line_ends_ = "\r\n";
+    capabilities_.digests = true;
+    cuts_at_cr_ = CutsAfterCr();
   }
 
   const Capabilities& capabilities() const override { return capabilities_; }
@@ -44,13 +68,15 @@ class CommandSubject final : public Subject {
     const std::size_t splits =
         request.ranges.empty() ? request.amount.value_or(1) : request.ranges.size();
     for (std::size_t i = 0; i < splits; ++i) {
-      const std::string output = Print(request, i, reply);
-      if (reply.outcome != Outcome::kOk) return;
-      for (std::string_view rest = output; !rest.empty();) {
-        const std::size_t end = std::min(rest.find_first_of(line_ends_), rest.size());
-        reply.records.Add(rest.substr(0, end));
-        rest.remove_prefix(std::min(rest.size(), end + (rest.substr(end, 2) == "\r\n" ? 2 : 1)));
+      if (request.digests) {
+        DigestSplit(request, i, reply);
+      } else {
+        const std::string output = Print(request, i, reply);
+        LineCutter(cuts_at_cr_).Cut(output, [&](std::string_view line, bool ended) {
+          if (ended || !line.empty()) reply.records.Add(line);
+        });
       }
+      if (reply.outcome != Outcome::kOk) return;
       reply.EndSplit();
     }
   }
@@ -68,7 +94,21 @@ class CommandSubject final : public Subject {
     return Print(request, 0, ignored) == "a\rbcd\r";
   }
 
-  std::string Print(const Request& request, std::size_t index, Reply& reply) {
+  void DigestSplit(const Request& request, std::size_t index, Reply& reply) {
+    LineCutter lines(cuts_at_cr_);
+    SplitDigester split;
+    Print(request, index, reply, [&](std::string_view piece, std::string& /*kept*/) {
+      lines.Cut(piece, [&](std::string_view part, bool ended) {
+        split.Append(part);
+        if (ended) split.EndRecord();
+      });
+    });
+    if (split.in_record()) split.EndRecord();
+    reply.digests.push_back(split.EndSplit());
+  }
+
+  std::string Print(const Request& request, std::size_t index, Reply& reply,
+                    Child::Filter filter = {}) {
     const Result<std::unique_ptr<Child>> started =
         request.file->Path().and_then([&](const std::filesystem::path& path) {
           return Child::Spawn(Command(request, index, path));
@@ -79,6 +119,7 @@ class CommandSubject final : public Subject {
     }
     Child& child = **started;
     child.StopOn(stop_);
+    child.FilterOutput(std::move(filter));
     child.CloseInput();
     const Pace::Work work{1, static_cast<double>(request.file->decoded_size())};
     const auto began = std::chrono::steady_clock::now();
@@ -118,7 +159,7 @@ class CommandSubject final : public Subject {
   Capabilities capabilities_;
   Pace pace_;
   std::stop_token stop_;
-  std::string_view line_ends_ = "\n";
+  bool cuts_at_cr_ = false;
 };
 
 }  // namespace
@@ -126,7 +167,7 @@ class CommandSubject final : public Subject {
 Result<std::unique_ptr<Subject>> MakeCommandSubject(std::string_view command_template,
                                                     ProcessLimits limits) {
   Result<std::vector<std::string>> words = SplitWords(command_template);
-  if (!words) return tl::unexpected(words.error());
+  if (!words) return Forward(words);
   const auto has = [&](std::string_view name) {
     return std::ranges::any_of(*words,
                                [&](const auto& word) { return word.find(name) != word.npos; });

@@ -1,5 +1,6 @@
 """Adapters that crash or hang, and what is left when a run ends."""
 
+import os
 import signal
 import subprocess
 import time
@@ -139,6 +140,38 @@ class Leftovers(CommandTest):
         subprocess.run(words, cwd=self.folder, env=self.env, check=True)
         wait_until((self.folder / "done").exists)
         self.assertIn("scripted", (self.folder / "copy").read_text())
+
+
+class OddParents(CommandTest):
+    def check_after(self, prepare, *reader, status):
+        words = [COMMAND, "check", "--exhaustive", "2", "--json", *reader]
+        done = subprocess.run(
+            words,
+            cwd=self.folder,
+            env=self.env,
+            preexec_fn=prepare,
+            stdout=subprocess.PIPE,
+            timeout=100,
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, done.stdout)
+        return done.stdout
+
+    def test_closed_standard_streams(self):
+        for first, end in [(0, 1), (1, 2), (2, 3), (0, 3)]:
+            with self.subTest(first=first, end=end):
+                self.check_after(
+                    lambda a=first, b=end: os.closerange(a, b), *self.adapter(), status=0
+                )
+
+    def test_a_child_is_seen_to_end_whatever_is_done_with_sigchld(self):
+        fails = ["--cmd", "sh -c 'cat \"$0\"; test {n} = 1 || exit 7{k}' {path}"]
+        for prepare in (
+            lambda: signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD}),
+            lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        ):
+            self.check_after(prepare, *self.adapter(), status=0)
+            self.assertIn(b"it exited with status 71", self.check_after(prepare, *fails, status=1))
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ Result<std::string> FormatRequest(const Request& request, const Capabilities& ca
   json["options"] = OptionsToJson(options, BytesAs::kHex);
   if (request.handoff) AddHandoff(*request.handoff, json);
   if (request.columns != 0) json["columns"] = request.columns;
-  if (request.digests) json["digests"] = true;
+  if (request.digests && can.digests) json["digests"] = true;
   for (const std::uint64_t size : request.file->read_sizes()) json["read_sizes"].push_back(size);
   if (!can.settings.empty()) json["settings"] = SettingsToJson(can.AllSettings(request.settings));
   std::string line = FormatJson(json, -1);

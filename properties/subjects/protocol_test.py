@@ -228,7 +228,9 @@ class AsLanguagesWriteIt(CommandTest):
                 os.write(1, self.encode(message) if "name" in message else
                             b'{{"error": "bad %s"}}\\n' % {quoted!r})
             """
-            [failure] = self.check("--first", *self.adapter(fails, dialect={"bom": "keep"}), status=1)["failures"]
+            [failure] = self.check(
+                "--first", *self.adapter(fails, dialect={"bom": "keep"}), status=1
+            )["failures"]
             self.assertEqual((failure["kind"], failure["message"]), ("error", "bad ?"))
 
 

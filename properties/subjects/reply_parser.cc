@@ -1,10 +1,14 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
+#include <utility>
 
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/protocol.h"
+#include "streamed_digests.h"
 
 namespace splitcheck {
 namespace {
@@ -14,6 +18,8 @@ using simdjson::dom::element;
 using simdjson::dom::object;
 
 constexpr std::size_t kLongestMessage = 8000;
+// Each takes some 50 bytes while a reply is parsed, however short it is.
+constexpr std::size_t kMostValues = 10'000'000;
 
 // A field that is null counts as absent.
 std::optional<element> Find(object fields, std::string_view key) {
@@ -55,6 +61,26 @@ void AddOffsets(array splits, Reply& reply) {
   }
 }
 
+void AddDigests(array digests, Reply& reply) {
+  for (const element digest : digests) {
+    Digest& split =
+        reply.digests.emplace_back(std::uint64_t(digest.at(0)), std::uint64_t(digest.at(1)));
+    split.has_order = array(digest).size() >= 4;
+    if (split.has_order) {
+      split.joined_crc = static_cast<std::uint32_t>(std::uint64_t(digest.at(2)));
+      split.joined_size = std::uint64_t(digest.at(3));
+    }
+    reply.EndSplit();
+  }
+}
+
+bool HasRecords(object fields) {
+  return std::ranges::any_of(std::array<std::string_view, 5>{"splits", "records", "digests",
+                                                             ReplyDigester::kDigestedSplits,
+                                                             ReplyDigester::kDigestedRecords},
+                             [&](std::string_view key) { return Find(fields, key).has_value(); });
+}
+
 void ReadReply(object fields, const Request& request, bool reads_offsets, Reply& reply) {
   for (const auto& [key, outcome] :
        {std::pair("error", Outcome::kError), {"refused", Outcome::kRefused}}) {
@@ -62,22 +88,18 @@ void ReadReply(object fields, const Request& request, bool reads_offsets, Reply&
     if (!field) continue;
     // An empty one beside records is a field that the adapter's language always writes.
     const std::string_view message = *field;
-    if (message.empty() && (Find(fields, "splits") || Find(fields, "records"))) continue;
+    if (message.empty() && HasRecords(fields)) continue;
     return reply.End(outcome, std::string(message.substr(0, kLongestMessage)));
   }
   if (const auto digests = Find(fields, "digests"); digests && request.digests) {
-    for (const element digest : array(*digests)) {
-      Digest& split =
-          reply.digests.emplace_back(std::uint64_t(digest.at(0)), std::uint64_t(digest.at(1)));
-      split.has_order = array(digest).size() >= 4;
-      if (split.has_order) {
-        split.joined_crc = static_cast<std::uint32_t>(std::uint64_t(digest.at(2)));
-        split.joined_size = std::uint64_t(digest.at(3));
-      }
-      reply.EndSplit();
-    }
+    AddDigests(*digests, reply);
     const auto hidden = Find(fields, "hidden");
     reply.splits_hidden = hidden && bool(*hidden);
+  } else if (const auto of_splits = Find(fields, ReplyDigester::kDigestedSplits)) {
+    AddDigests(*of_splits, reply);
+  } else if (const auto of_records = Find(fields, ReplyDigester::kDigestedRecords)) {
+    AddDigests(*of_records, reply);
+    reply.splits_hidden = true;
   } else if (const auto splits = Find(fields, "splits")) {
     for (const element split : array(*splits)) AddSplit(split, reply);
     if (const auto offsets = Find(fields, "offsets"); offsets && reads_offsets)
@@ -123,6 +145,10 @@ ReplyParser::~ReplyParser() = default;
 
 Result<void> ReplyParser::Parse(std::string_view line, std::span<const Request> requests,
                                 std::span<Reply> replies) {
+  if (line.size() > kMostValues && std::cmp_greater(std::ranges::count(line, ','), kMostValues)) {
+    return Fail(ErrorCause::kOverLimit, 0,
+                "the adapter's reply is over the limit of 10 million records and fields");
+  }
   try {
     const object root = ParseLeniently(buffers_->parser, line);
     if (requests.size() == 1) {
