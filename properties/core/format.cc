@@ -33,7 +33,7 @@ std::vector<std::string> SearchSpace::SettingTokens() const {
   for (const OwnSetting& setting : capabilities.settings) {
     for (const std::string& text : setting.values) {
       const Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-      if (setting.changes_records && value.is_string() && value != "") tokens.push_back(value);
+      if (setting.changes_records && value.is_string() && text != R"("")") tokens.push_back(value);
     }
   }
   return tokens;

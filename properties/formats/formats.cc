@@ -55,7 +55,7 @@ Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& sub
   const ProbeResult probed = Probe(subject);
   if (probed.broken) return Fail(ErrorCause::kBrokenSubject, 0, *probed.broken);
   if (probed.not_lines) return Fail(ErrorCause::kUnsupported, 0, *probed.not_lines);
-  std::unique_ptr<Format> text = MakeTextFormat(std::move(space), probed.dialect);
+  std::unique_ptr<Format> text = MakeTextFormat(space, probed.dialect);
   for (const Failure& failure : probed.failures) text->AddFailure(failure);
   return text;
 }

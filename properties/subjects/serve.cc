@@ -99,7 +99,7 @@ Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject, Proce
   const auto launch = [shared = std::shared_ptr(std::move(subject))] {
     return Child::Fork([&](int descriptor) { ServeAdapter(*shared, descriptor, descriptor); });
   };
-  return ConnectAdapter(launch, limits);
+  return ConnectAdapter(launch, std::move(limits));
 }
 
 }  // namespace splitcheck

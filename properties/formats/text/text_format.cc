@@ -131,7 +131,7 @@ class TextFormat final : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> MakeTextFormat(SearchSpace space, const Dialect& dialect) {
+std::unique_ptr<Format> MakeTextFormat(const SearchSpace& space, const Dialect& dialect) {
   return std::make_unique<TextFormat>(space, dialect);
 }
 

@@ -9,6 +9,6 @@
 namespace splitcheck {
 
 // `dialect` is the subject's, as Probe learns it.
-std::unique_ptr<Format> MakeTextFormat(SearchSpace space, const Dialect& dialect);
+std::unique_ptr<Format> MakeTextFormat(const SearchSpace& space, const Dialect& dialect);
 
 }  // namespace splitcheck

@@ -1,4 +1,5 @@
 // Readers whose records are rows of comma-separated fields.
+#include <algorithm>
 #include <optional>
 
 #include "catalog.h"
