@@ -97,6 +97,19 @@ class PackageTest(unittest.TestCase):
         self.build()
         self.assertEqual((self.project / "found").read_text(), "".join(requests.values()))
 
+    def test_the_libraries_link_into_a_plugin(self):
+        (self.project / "plugin.cc").write_text("")
+        (self.project / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.25)\nproject(plugin CXX)\n"
+            "find_package(splitcheck REQUIRED COMPONENTS properties)\n"
+            "add_library(plugin MODULE plugin.cc)\n"
+            "set_property(TARGET plugin PROPERTY LINK_LIBRARY_OVERRIDE\n"
+            "             WHOLE_ARCHIVE splitcheck::reader splitcheck::properties)\n"
+            "target_link_libraries(plugin splitcheck::properties)\n"
+        )
+        self.build()
+        self.assertIn("splitcheck::", run("nm", "-DC", "build/libplugin.so", cwd=self.project))
+
     def test_the_example_builds_against_the_installed_package(self):
         self.copy_example()
         self.build()

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -160,6 +161,35 @@ class CheckTest(InScratchFolder):
         documented = set(re.findall(r'(?m)^\| `"(\w+)":', first_line))
         self.assertGreater(len(documented), 10)
         self.assertEqual(documented - splitcheck._check._SERVE_KEYWORDS, set())
+
+
+class ExamplesTest(InScratchFolder):
+    def run_shell(self, command, status):
+        done = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done.stdout
+
+    def passes_and_finds_a_fault(self, example, runner, line, faulty_line, kind):
+        copy = Path(shutil.copy(ROOT / example, "."))
+        self.run_shell(runner, 0)
+        copy.write_text(copy.read_text().replace(line, faulty_line))
+        report = self.run_shell(runner, 1)
+        self.assertRegex(report, f"{kind}: ")
+        replay = re.search(r"replay +(SPLITCHECK_REGRESSIONS=.*)", report)[1]
+        self.assertRegex(self.run_shell(replay, 1), f"{kind}: ")
+
+    @unittest.skipUnless(HAS_PYTEST, "needs `ci/setup test`")
+    def test_the_python_example(self):
+        self.passes_and_finds_a_fault(
+            "examples/python/reader_test.py", "pytest-3", "seek(start - 1)", "seek(start)", "lost"
+        )
+
+    def test_the_node_example(self):
+        Path("node_modules").mkdir()
+        Path("node_modules/splitcheck").symlink_to(ROOT / "adapters/node")
+        self.passes_and_finds_a_fault(
+            "examples/node/parser.test.mjs", "node --test", ", { stream: true }", "", "altered"
+        )
 
 
 if __name__ == "__main__":
