@@ -5,6 +5,8 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const readline = require('node:readline');
+const { Readable } = require('node:stream');
 const { test } = require('node:test');
 
 const { CheckFailed, Refused, check } = require('../node');
@@ -72,9 +74,21 @@ test('a hang is reported, whether the reader waits or spins', async () => {
     for (;;);
   };
   const quick = { timeout: 200, batch: 1, exhaustive: 2 };
-  for (const act of [() => new Promise(() => {}), spin]) {
-    await fails(onTwoCrs(act), quick, /hang: .*"\\r\\r"/s);
+  const spins = onTwoCrs(spin);
+  for (const read of [onTwoCrs(() => new Promise(() => {})), spins, async (...a) => spins(...a)]) {
+    await fails(read, quick, /hang: .*"\\r\\r"/s);
   }
+});
+
+test('a stream is checked against a grammar', async () => {
+  fs.writeFileSync('accents.abnf', 'file = *record\nrecord = *("a" / %xC3.A9) LF\n');
+  const options = { drive: 'chunks', grammar: 'accents.abnf' };
+  const parse = (encoding) => (chunks) => {
+    const texts = Readable.from(chunks).map((chunk) => chunk.toString(encoding));
+    return readline.createInterface({ input: texts, crlfDelay: Infinity });
+  };
+  await check(parse('latin1'), { ...options, cases: 10 });
+  await fails(parse('utf8'), options, /altered: /);
 });
 
 test('a reader that tests nothing rejects', () =>

@@ -151,6 +151,42 @@ class CheckTest(InScratchFolder):
         os.environ["SPLITCHECK_REGRESSIONS"] = shutil.move("corpus/regressions/rare.json", "r.json")
         self.assertIn('"rare', self.failure(read, cases=20))
 
+    def test_a_grammar_and_a_pinned_setting(self):
+        def events(chunks, join):
+            texts = [b"".join(chunks)] if join else chunks
+            return [line for text in texts for line in text.split(b"\n") if line]
+
+        described = {"drive": "chunks", "grammar": "jsonl", "tuning": {"join": [True, False]}}
+        self.assertRegex(self.failure(events, **described), "torn: [^$]*join")
+        splitcheck.check(events, option={"join": True}, cases=10, **described)
+
+    def test_a_written_format(self):
+        def write(path, blocks):
+            Path(path).write_text("".join(f"{r.hex()}\n" for block in blocks for r in block))
+
+        def decoding(read):
+            return lambda *where: [bytes.fromhex(line.decode()) for line in read(*where)]
+
+        splitcheck.check(decoding(right), write=write, suffix=".hex", cases=100)
+        self.assertIn("lost: ", self.failure(decoding(loses), write=write, suffix=".hex"))
+
+    def test_several_files_and_a_count(self):
+        def read(paths, count):
+            ranges = [(0, 1), (1, 1 << 40)] if count else [(0, 1 << 40)]
+            return [right(path, *where) for path in paths for where in ranges]
+
+        def counted(paths, count):
+            return sum(Path(path).read_bytes().count(b"\n") for path in paths)
+
+        described = {"drive": "count", "several_files": True}
+        splitcheck.check(read, cases=200, **described)
+        self.assertIn("count", self.failure(read, counted=counted, **described).split("\n")[0])
+
+    def test_a_real_file(self):
+        Path("rows").write_text("".join(f"{n}\n" for n in range(3000)))
+        splitcheck.check(right, file="rows", split_size=1000, budget=1)
+        self.assertIn("lost: ", self.failure(loses, file=Path("rows"), split_size=10))
+
     def test_both_packages_know_the_same_keywords(self):
         listed = re.search(
             r"Set\(\s*`(.*?)`", (ROOT / "adapters/node/lib/check.js").read_text(), re.S

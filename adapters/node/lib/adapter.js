@@ -122,16 +122,20 @@ class Adapter {
 
   /**
    * @param {string} line a request, or a batch of them
-   * @param {<T>(step: () => T) => T} guard runs each stretch of work that does not wait
+   * @param {<T>(step: () => T, waited: boolean) => T} guard runs each stretch of work between two
+   *   promises. `waited` says that the last one was not yet settled when the reader returned it.
    */
   async answer(line, guard = (step) => step()) {
     const steps = this.#answerLine(JSON.parse(line));
-    let step = guard(() => steps.next());
+    let step = guard(() => steps.next(), false);
     while (!step.done) {
-      step = await Promise.resolve(step.value).then(
-        (value) => guard(() => steps.next(value)),
-        (error) => guard(() => steps.throw(error)),
+      let waited = false;
+      const next = Promise.resolve(step.value).then(
+        (value) => guard(() => steps.next(value), waited),
+        (error) => guard(() => steps.throw(error), waited),
       );
+      Promise.resolve().then(() => (waited = true));
+      step = await next;
     }
     return `${step.value}\n`;
   }

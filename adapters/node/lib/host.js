@@ -97,9 +97,10 @@ class Session {
   async #answer(line) {
     for (let limit = this.#run.limit; !this.ended; limit *= 2) {
       try {
-        return await this.#run.adapter.answer(line, (step) => {
+        return await this.#run.adapter.answer(line, (step, waited) => {
           if (this.ended) throw new Error('the reply is no longer wanted');
-          return runWithin(step, limit);
+          // A timeout starts a thread, and cannot reach the work of a reader that waits.
+          return waited ? step() : runWithin(step, limit);
         });
       } catch (error) {
         if (!this.ended && Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
