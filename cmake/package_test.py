@@ -103,9 +103,8 @@ class PackageTest(unittest.TestCase):
             "cmake_minimum_required(VERSION 3.25)\nproject(plugin CXX)\n"
             "find_package(splitcheck REQUIRED COMPONENTS properties)\n"
             "add_library(plugin MODULE plugin.cc)\n"
-            "set_property(TARGET plugin PROPERTY LINK_LIBRARY_OVERRIDE\n"
-            "             WHOLE_ARCHIVE splitcheck::reader splitcheck::properties)\n"
-            "target_link_libraries(plugin splitcheck::properties)\n"
+            "target_link_libraries(plugin -Wl,--whole-archive $<TARGET_FILE:splitcheck::reader>\n"
+            "  $<TARGET_FILE:splitcheck::properties> -Wl,--no-whole-archive)\n"
         )
         self.build()
         self.assertIn("splitcheck::", run("nm", "-DC", "build/libplugin.so", cwd=self.project))
