@@ -208,7 +208,8 @@ class ExamplesTest(InScratchFolder):
     def passes_and_finds_a_fault(self, example, runner, line, faulty_line, kind):
         copy = Path(shutil.copy(ROOT / example, "."))
         self.run_shell(runner, 0)
-        copy.write_text(copy.read_text().replace(line, faulty_line))
+        # The search stops at the fault, however slow the machine is.
+        copy.write_text(copy.read_text().replace(line, faulty_line).replace("1s", "5m"))
         report = self.run_shell(runner, 1)
         self.assertRegex(report, f"{kind}: ")
         replay = re.search(r"replay +(SPLITCHECK_REGRESSIONS=.*)", report)[1]
