@@ -2,6 +2,7 @@ add_executable(splitcheck
   check_command.cc check_file.cc chosen_reader.cc command.cc console.cc explain_command.cc input.cc
   input_flags.cc main.cc merge_command.cc probe_command.cc read_command.cc
   corpus_add_command.cc corpus_command.cc fuzz_command.cc fuzz_programs.cc
+  export_command.cc reproduction.cc
   replay_command.cc report_flags.cc scale_command.cc split_drawing.cc splits_command.cc)
 target_include_directories(splitcheck PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(splitcheck PRIVATE splitcheck::fuzz splitcheck_mutants CLI11::CLI11 fmt::fmt)
@@ -11,7 +12,7 @@ file(RELATIVE_PATH adapters_from_bin
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/splitcheck/adapters")
 set_source_files_properties(check_command.cc chosen_reader.cc PROPERTIES
                             COMPILE_DEFINITIONS "SPLITCHECK_ADAPTERS=\"${adapters_from_bin}\"")
-set_source_files_properties(command.cc PROPERTIES
+set_source_files_properties(command.cc export_command.cc PROPERTIES
                             COMPILE_DEFINITIONS "SPLITCHECK_VERSION=\"${PROJECT_VERSION}\"")
 
 # The build tree has the same shape as an installation, so the command looks in one place.

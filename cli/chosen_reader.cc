@@ -79,21 +79,30 @@ Result<SubjectFactory> ChosenReader::Factory() const {
   ProcessLimits limits{.stop = StopOnSignals()};
   if (timeout_) limits.timeout = *timeout_;
   limits.start_timeout = std::max(limits.start_timeout, limits.timeout);
-  if (!name_) {
-    return FactoryFor({.command = adapter_, .command_template = command_template_.value_or("")},
-                      limits);
+  if (const TestReader* reader = name_ ? FindTestReader(*name_) : nullptr) {
+    return [=] { return reader->Make(); };
   }
-  if (const TestReader* reader = FindTestReader(*name_)) return [=] { return reader->Make(); };
+  Result<BundledAdapter> program = Program();
+  if (!program) return Forward(program);
+  if (program->command.empty() && !adapter_.empty()) return too_many;
+  if (name_) limits.start_timeout = std::max(limits.start_timeout, kEngineStart);
+  return FactoryFor(*program, limits);
+}
+
+Result<BundledAdapter> ChosenReader::Program() const {
+  if (!name_ || name_ == kReference || FindTestReader(*name_) != nullptr) {
+    return BundledAdapter{.command = adapter_, .command_template = command_template_.value_or("")};
+  }
   Result<std::vector<BundledAdapter>> adapters = Adapters();
   if (!adapters) return Forward(adapters);
   const auto adapter = std::ranges::find(*adapters, *name_, &BundledAdapter::name);
   if (adapter == adapters->end()) {
     return BadArgument("there is no reader '" + *name_ + "'; `check --reader list` names them");
   }
-  if (adapter->command.empty() && !adapter_.empty()) return too_many;
-  adapter->command.insert(adapter->command.end(), adapter_.begin(), adapter_.end());
-  limits.start_timeout = std::max(limits.start_timeout, kEngineStart);
-  return FactoryFor(*adapter, limits);
+  if (!adapter->command.empty()) {
+    adapter->command.insert(adapter->command.end(), adapter_.begin(), adapter_.end());
+  }
+  return *adapter;
 }
 
 Result<std::unique_ptr<Subject>> ChosenReader::Start() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "splitcheck/properties/bundled_adapters.h"
 #include "splitcheck/properties/subject.h"
 
 namespace splitcheck::cli {
@@ -25,6 +26,10 @@ class ChosenReader {
 
   // The words of the adapter's command, any of which may name a file.
   std::vector<std::filesystem::path> Files() const { return {adapter_.begin(), adapter_.end()}; }
+
+  // The program that Factory runs. It has a name only if it is bundled, and no command if the
+  // reader is built in.
+  Result<BundledAdapter> Program() const;
 
   bool is_reference() const;
   bool wants_list() const { return name_ == "list"; }

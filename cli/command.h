@@ -100,6 +100,7 @@ void AddProbe(Command root);
 void AddReplay(Command root);
 void AddScale(Command root);
 void AddMerge(Command root);
+void AddExport(Command root);
 void AddFuzz(Command root);
 void AddCorpus(Command root);
 void AddCorpusAdd(Command corpus);

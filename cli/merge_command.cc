@@ -13,6 +13,8 @@ class Merge {
   }
 
   Result<Exit> Run() const {
+    const std::vector<std::filesystem::path> inputs(paths_.begin(), paths_.end());
+    if (auto safe = reports_.CheckNoneIs(inputs); !safe) return Forward(safe);
     std::vector<Report> shards;
     for (const std::string& path : paths_) {
       Result<std::string> text = ReadWholeFile(path);

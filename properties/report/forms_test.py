@@ -73,12 +73,14 @@ class HandMade(CommandTest):
 
 class Evidence(HandMade):
     def test_a_pass_says_what_it_tested(self):
-        left_out = "Codecs were not searched: declare them."
+        left_out = "compressed files: declare the codecs"
         text = self.render(status=0, slow_answers=2, not_searched=[left_out])
         tested = "90 cases with a split read judged", "up to 4 tokens", "up to 5,000 bytes"
-        self.assert_everywhere(text, *tested, "2 requests timed out", left_out, "PASS")
+        self.assert_everywhere(
+            text, *tested, "2 requests timed out", f"Not searched: {left_out}.", "PASS"
+        )
         self.assertEqual(self.json["configuration"], {"exhaustive": "4"})
-        self.assertIn("exhaustive=4", self.page)
+        self.assertIn("exhaustive4", self.page)
         self.assertEqual(self.suite.find("*/*[@name='configuration.exhaustive']").get("value"), "4")
 
     def test_an_inconclusive_run_says_why(self):
@@ -125,6 +127,13 @@ class Words(HandMade):
         past = failure(case, ["c"], [[]], oracle="hole")
         past["splits"][0] |= {"start": 4 + (1 << 32), "length": 1}
         self.assertIn('"a\\n" <hole of 4,294,967,296 NULs> "b\\n" | "c"', self.render(past))
+
+    def test_a_long_message_keeps_both_ends(self):
+        message = "".join(f"line {number}\n\n" for number in range(40))
+        text = self.render(failure(kind="error", message=message), failure())
+        self.assert_everywhere(text, "line 0", "28 more lines", "line 39")
+        self.assertRegex(text, r"\n +2 +error .* line 0\n")
+        self.assertEqual(self.json["failures"][1]["message"], message)
 
     def test_chunks(self):
         chunked = failure({"cuts": [0, 2, 2]}, splits=[["a"]], splits_hidden=True)
@@ -294,6 +303,8 @@ class Merging(HandMade):
         ):
             refused = self.run_command("merge", *self.shards({}, other), status=2)
             self.assertIn(phrase, refused.stderr)
+        overwrites = self.run_command("merge", *self.shards({}), "--html=shard1", status=2)
+        self.assertIn("shard1", overwrites.stderr)
         (self.folder / "old").write_text('{"verdict": "pass", "reader": "r"}')
         self.assertIn("an earlier splitcheck", self.run_command("merge", "old", status=2).stderr)
 

@@ -27,7 +27,7 @@ h1.untested, h1.incomplete { background: #fff0c8 }
 .even span { background: #dcebff } .odd span { background: #fff0c8 }
 .special span { font-weight: bold; color: #6f28c7 }
 .mark { margin: 0 .25rem; padding: .35rem .3rem; color: #fff; background: #b3261e; font-size: 12px }
-dl { display: grid; grid-template-columns: 5.5rem minmax(0, 1fr); gap: .15rem 0; align-items: baseline }
+dl { display: grid; grid-template-columns: 6.5rem minmax(0, 1fr); gap: .15rem 0; align-items: baseline }
 dd { margin: 0; white-space: pre-wrap }
 table { border-collapse: collapse }
 th, td { text-align: left; padding: .2rem .9rem; white-space: pre-wrap; vertical-align: top }
@@ -53,6 +53,8 @@ constexpr const char* kBody = R"(
 {{/findings}}
 {{#has_evidence}}<h2>The run</h2>
 <ul class="remarks">{{#evidence}}<li>{{.}}</li>{{/evidence}}</ul>{{/has_evidence}}
+{{#has_configuration}}<details><summary>Configuration</summary>
+<dl>{{#configuration}}<dt>{{label}}</dt><dd class="copied">{{text}}</dd>{{/configuration}}</dl></details>{{/has_configuration}}
 )";
 
 // A section that is shown only if `text` is not empty.
@@ -120,6 +122,10 @@ mustache::object DataOf(const Finding& finding, std::size_t number, Drive drive)
                                         {"cells", CellsOf(file, finding.failure.failing)}});
   }
   std::vector<Fact> steps = NextSteps(finding);
+  // The draft of a test is for logs, and would bury what a page is read for.
+  if (!finding.case_path.empty()) {
+    std::erase_if(steps, [](const Fact& step) { return step.label == "test"; });
+  }
   std::ranges::move(OtherSymptoms(finding, drive), std::back_inserter(steps));
   const CauseSummary cause = Summarise(finding, drive);
   return {{"number", std::to_string(number)},
@@ -141,18 +147,19 @@ std::string RenderHtml(const Report& report) {
   for (const Finding& finding : report.findings) {
     findings.emplace_back(DataOf(finding, findings.size() + 1, report.capabilities.drive));
   }
-  std::vector<std::string> evidence = Remarks(report);
-  std::string configuration;
+  const std::vector<std::string> evidence = Remarks(report);
+  std::vector<Fact> configuration;
   for (const auto& [name, value] : report.configuration) {
-    configuration += ' ' + LegibleLine(name) + '=' + LegibleLine(value);
+    if (!value.empty()) configuration.push_back({LegibleLine(name), LegibleLine(value)});
   }
-  if (!configuration.empty()) evidence.push_back("Configuration:" + configuration);
   return mustache::mustache(PageTemplate(kStyle, kBody))
       .render(mustache::object{{"title", LegibleLine(report.subject)},
                                {"verdict", std::string(Name(report.verdict()))},
                                {"headline", Headline(report)},
                                {"has_evidence", !evidence.empty()},
                                {"evidence", mustache::list(evidence.begin(), evidence.end())},
+                               {"has_configuration", !configuration.empty()},
+                               {"configuration", ListOf(configuration)},
                                {"several", findings.size() > 1},
                                {"findings", findings}});
 }

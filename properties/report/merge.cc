@@ -64,7 +64,7 @@ Result<void> CheckComplete(const Report& first, std::span<const Report> shards) 
 
 // Saved cases stay apart, however alike their failures are.
 std::string SymptomKey(const Finding& finding) {
-  return Signature(finding.failure) +
+  return Signature(finding.failure) + finding.trigger +
          (finding.stage == "regression" ? ' ' + finding.case_path.string() : "");
 }
 

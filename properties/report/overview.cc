@@ -18,7 +18,7 @@ std::string Evidence(const Report& report) {
   if (report.capabilities.drive == Drive::kChunks) {
     text = "Tested: " + Counted(report.judged_cases, "case") + " fed in chunks and judged";
   }
-  if (report.covered_length) {
+  if (report.covered_length.value_or(0) != 0) {
     text += fmt::format("; {} of up to {}",
                         report.shard.count > 1 ? "this shard's strings" : "every string",
                         Counted(*report.covered_length, "token"));
@@ -97,7 +97,9 @@ std::vector<std::string> Remarks(const Report& report) {
     remarks.push_back("Slow: " + Counted(report.slow_answers, "request") +
                       " timed out, and then got an answer on a retry.");
   }
-  for (const std::string& sentence : report.not_searched) remarks.push_back(Legible(sentence));
+  for (const std::string& what : report.not_searched) {
+    remarks.push_back("Not searched: " + Legible(what) + (what.ends_with('.') ? "" : "."));
+  }
   if (const std::string why = report.WhyInconclusive(); !why.empty()) {
     remarks.push_back(Legible(why));
   } else if (report.interrupted || report.incomplete) {
@@ -119,9 +121,15 @@ CauseSummary Summarise(const Finding& finding, Drive drive) {
       names.push_back(LegibleLine(one.name == kCodecOption.name ? one.text : one.name));
     }
   }
+  std::string cause = LegibleLine(finding.trigger);
+  if (cause.empty()) cause = BrokenRule(failure, drive);
+  if (finding.trigger.empty() && !finding.is_private && !failure.message.empty()) {
+    constexpr std::size_t kLongest = 80;
+    const std::size_t end = std::min(failure.message.find('\n'), kLongest);
+    cause += ' ' + LegibleLine(failure.message.substr(0, end));
+  }
   return {fmt::format("{}", fmt::join(kinds, ", ")),
-          names.empty() ? "defaults" : fmt::format("{}", fmt::join(names, ", ")),
-          finding.trigger.empty() ? BrokenRule(failure, drive) : LegibleLine(finding.trigger)};
+          names.empty() ? "defaults" : fmt::format("{}", fmt::join(names, ", ")), cause};
 }
 
 }  // namespace splitcheck

@@ -96,6 +96,22 @@ std::string DescribeWritten(const WrittenRecords& written) {
          " of records: " + list(written.blocks, " ", block);
 }
 
+// An engine states its error first, and a stack trace ends with it, so both ends are kept.
+std::string Shortened(std::string_view message) {
+  constexpr std::size_t kEndLines = 6;
+  std::vector<std::string_view> lines;
+  for (std::string_view rest = message; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    if (!line.empty()) lines.push_back(line);
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+  }
+  if (lines.size() <= 3 * kEndLines) return std::string(message);
+  return fmt::format("{}\n...{}, which --json gives...\n{}",
+                     fmt::join(std::span(lines).first(kEndLines), "\n"),
+                     Counted(lines.size() - 2 * kEndLines, "more line"),
+                     fmt::join(std::span(lines).last(kEndLines), "\n"));
+}
+
 // What the file was made from, for the formats that know.
 std::optional<Fact> Source(const Case& test_case) {
   if (const auto* written = std::get_if<WrittenRecords>(&test_case.held_to)) {
@@ -158,7 +174,7 @@ std::string BrokenRule(const Failure& failure, Drive drive) {
                                 "A record is read more than once",
                                 "Neighbouring records are merged",
                                 "A record is torn into pieces",
-                                "The records are not the file's"};
+                                "The records are wrong"};
   if (failure.oracle == Oracle::kOffsets) return "A record's offset is not where it starts.";
   if (failure.oracle == Oracle::kCounted) {
     return failure.kind == FailureKind::kLost ? "The reader counts fewer records than it gives."
@@ -242,7 +258,7 @@ std::vector<Fact> Conditions(const Finding& finding, Drive drive) {
     add("range", "the last runs " + Counted(test_case.overshoot, "byte") + " past the file's end");
   }
   if (test_case.handoff) add("handoff", DescribeHandoff(*test_case.handoff));
-  if (!finding.is_private) add("message", Legible(failure.message));
+  if (!finding.is_private) add("message", Legible(Shortened(failure.message)));
   add("origin", Legible(finding.origin));
   return facts;
 }

@@ -34,7 +34,8 @@ class Templates(CommandTest):
                     failure["replay"], shell=True, cwd=self.folder, capture_output=True, check=False
                 )
                 self.assertEqual(replay.returncode, 1)
-                self.assertIn(b'"a" | "a"', replay.stdout)
+                picture = b'"a" | "a"' if template == BY_RANGE else b'"aa"  (2 bytes)'
+                self.assertIn(picture, replay.stdout)
 
     def test_a_files_name_is_one_argument(self):
         path = self.folder / "-a b;$(touch run)'{n}\n.txt"

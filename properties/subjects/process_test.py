@@ -104,7 +104,8 @@ class Leftovers(CommandTest):
             wait_until((self.folder / "stuck").exists)
             self.assertTrue(list(self.scratch.glob("*/*.txt")))
             run.send_signal(how)
-            return run.communicate(timeout=60)[0].partition(b":")[0], run.returncode
+            verdict = run.communicate(timeout=60)[0].rstrip().rpartition(b"\n")[2]
+            return verdict.partition(b":")[0], run.returncode
 
     def test_after_a_pass(self):
         self.check("--jobs", 2, *self.adapter(self.FAMILY % True), status=0)

@@ -1,1 +1,2 @@
 splitcheck_add_python_test(adapters adapters_test.py)
+splitcheck_add_python_test(standalone standalone_test.py)

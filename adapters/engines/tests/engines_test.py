@@ -6,6 +6,7 @@ Each line of READERS becomes tests of its engine's class.
 import itertools
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -126,6 +127,7 @@ class EngineTest(unittest.TestCase):
             failures = json.loads(self.expect(1, *replay, "--json"))["failures"]
             self.assertEqual({Path(one["case"]) for one in failures}, set(findings.iterdir()))
             self.expect(0, *replay, *known)
+            self.an_export_fails_alike(reader.name, failures)
         self.search_passes(reader, *known)
         if reader.clean is not None:
             self.search_passes(reader, *at_default(reader.clean))
@@ -133,6 +135,22 @@ class EngineTest(unittest.TestCase):
             self.file_passes(reader.name, ROWS, *reader.file)
         if reader.file == CSV:
             self.takes_another_quote(reader.name)
+
+    def an_export_fails_alike(self, reader, failures):
+        """The exported commands print an unsplit read and a split one, which must differ."""
+        wrong = [one for one in failures if one["oracle"] == "unsplit" and not one["message"]]
+        if not wrong:
+            return
+        export = [COMMAND, "export", wrong[0]["case"], "--reader", reader, "--out", self.folder]
+        commands = re.search(r"(?s)```sh\n(.*?)```", self.expect(0, *export))[1]
+        home = ENGINES / {"hadoop": "spark"}.get(self.engine, self.engine)
+        env = {"PATH": f"{home}/bin:{os.environ['PATH']}", "NODE_PATH": home / "node_modules"}
+        if home.name == "spark":
+            env |= {"CLASSPATH": jars(""), "SPARK_LOCAL_IP": "127.0.0.1"}
+        printed = self.expect(0, "env", "-C", self.folder, "sh", "-ec", commands, env=env)
+        reads = re.split(r"(?m)^\S.*\n", re.sub(r"(?m)^ +offsets .*", "", printed))[1:]
+        whole, split = (re.sub(r"splits|[][,\s]", "", read) for read in reads)
+        self.assertNotEqual(whole, split)
 
     def takes_another_quote(self, reader):
         request = {"options": {"quote": b"'".hex()}, "ranges": [[0, 11]], "columns": 1}
