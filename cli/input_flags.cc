@@ -28,7 +28,9 @@ void InputFlags::Declare(const Command& command) {
           ParseSize(text) == std::uint64_t{0}) {
         return BadArgument("it must be at least 1");
       }
-      return Pin(std::string(option.name) + '=' + std::string(text));
+      return Pin(std::string(option.name) + '=').and_then([&] {
+        return SetEscapedOption(option, text, pins_.values);
+      });
     };
     group.Value(flag, std::string(option.placeholder), parse, std::string(option.help));
   }

@@ -62,8 +62,9 @@ class Chunks final : public Driver {
       }
       return;
     }
-    for (std::size_t i = 0; std::holds_alternative<EverySplit>(splitting) && i < places.size();
-         ++i) {
+    const bool in_threes =
+        std::holds_alternative<EverySplit>(splitting) && places.size() <= kMostPlacesInThrees;
+    for (std::size_t i = 0; in_threes && i < places.size(); ++i) {
       for (std::size_t j = i + 1; j < places.size(); ++j) add({places[i], places[j]});
     }
     if (places.size() > 1) add(places);
@@ -111,8 +112,10 @@ class Chunks final : public Driver {
   }
 
  private:
-  // Up to here EverySplit is every chunking. Past it, those into two or three, and into bytes.
-  static constexpr std::size_t kMostPlacesInFull = 12;
+  // Up to the first, EverySplit is every chunking. Past it, those into two and into single bytes,
+  // and up to the second also those into three.
+  static constexpr std::size_t kMostPlacesInFull = 9;
+  static constexpr std::size_t kMostPlacesInThrees = 24;
 };
 
 }  // namespace

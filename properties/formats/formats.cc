@@ -17,12 +17,27 @@
 namespace splitcheck {
 namespace {
 
+// A name may be both an option's and one of the subject's own settings', which then takes it.
+Result<void> SeparateSettings(const Capabilities& can, Pins& pins) {
+  for (const Setting& given : Settings(pins.settings)) {
+    const OptionSpec* option = FindOption(given.name);
+    if (std::ranges::count(can.settings, given.name, &OwnSetting::name) != 0) {
+      pins.values.Erase(given.name);
+    } else if (option != nullptr) {
+      pins.settings.Erase(given.name);
+      Settings unused;
+      if (Result<void> valid = SetEscapedOption(*option, given.text, unused); !valid) return valid;
+    }
+  }
+  return {};
+}
+
 // A pinned setting's value is a declared string, or else JSON, or else any string.
 Result<void> ResolveSettings(const Capabilities& can, Pins& pins) {
   for (const std::string& name : pins.names) {
-    if (FindOption(name) != nullptr) continue;
     const auto declared = std::ranges::find(can.settings, name, &OwnSetting::name);
     if (declared == can.settings.end()) {
+      if (FindOption(name) != nullptr) continue;
       std::vector<std::string_view> names;
       for (const OptionSpec& option : AllOptions()) names.push_back(option.name);
       for (const OwnSetting& setting : can.settings) names.emplace_back(setting.name);
@@ -65,7 +80,8 @@ Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& sub
 Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins,
                                              const std::string& grammar) {
   const Capabilities& can = subject.capabilities();
-  Result<void> usable = ValidateOptions(pins.values)
+  Result<void> usable = SeparateSettings(can, pins)
+                            .and_then([&] { return ValidateOptions(pins.values); })
                             .and_then([&] { return CheckDeclared(can, pins.values); })
                             .and_then([&] { return ResolveSettings(can, pins); });
   if (!usable) return Forward(usable);
@@ -103,6 +119,11 @@ Result<void> SetOption(const OptionSpec& option, std::string_view value, Setting
   return {};
 }
 
+Result<void> SetEscapedOption(const OptionSpec& option, std::string_view text, Settings& options) {
+  return Unescape(text).and_then(
+      [&](const std::string& bytes) { return SetOption(option, bytes, options); });
+}
+
 Result<void> ValidateOptions(const Settings& options) { return Validate(ToReadOptions(options)); }
 
 Result<void> ParsePin(std::string_view text, Pins& pins) {
@@ -117,12 +138,9 @@ Result<void> ParsePin(std::string_view text, Pins& pins) {
   if (pins.Has(name)) return BadArgument(name + " is given twice");
   pins.names.push_back(name);
   if (value.empty()) return {};
-  if (option == nullptr) {
-    pins.settings.Set({name, Setting::Type::kJson, 0, std::string(value)});
-    return {};
-  }
-  return Unescape(value).and_then(
-      [&](const std::string& bytes) { return SetOption(*option, bytes, pins.values); });
+  pins.settings.Set({name, Setting::Type::kJson, 0, std::string(value)});
+  if (option != nullptr) std::ignore = SetEscapedOption(*option, value, pins.values);
+  return {};
 }
 
 }  // namespace splitcheck

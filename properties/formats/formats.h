@@ -22,12 +22,14 @@ const OptionSpec* FindOption(std::string_view name);
 
 // Sets an option from its bytes, its name, or a number with an optional unit such as KiB.
 Result<void> SetOption(const OptionSpec& option, std::string_view value, Settings& options);
+// The same from text with C escapes.
+Result<void> SetEscapedOption(const OptionSpec& option, std::string_view text, Settings& options);
 
 // An error if the options contradict each other.
 Result<void> ValidateOptions(const Settings& options);
 
-// Adds NAME=VALUE to `pins`, or NAME= for its default. VALUE takes C escapes if NAME is an option.
-// Any other NAME is taken for one of the subject's own settings, which ChooseFormat checks.
+// Adds NAME=VALUE to `pins`, or NAME= for its default. NAME may be an option, whose VALUE takes C
+// escapes, or one of the subject's own settings. ChooseFormat tells which, and checks the value.
 Result<void> ParsePin(std::string_view text, Pins& pins);
 
 }  // namespace splitcheck

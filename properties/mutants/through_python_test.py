@@ -91,6 +91,13 @@ class ThroughPython(CommandTest):
         pinned = self.search("chunks:cr-settled", "--option", "comment=rem", "--first", status=1)
         self.assertEqual(pinned["failures"][0]["settings"]["comment"], "rem")
 
+    def test_a_setting_may_have_the_name_of_an_option(self):
+        adapter = self.adapter(settings={"encoding": ["utf-8", "latin-1"]})
+        self.report("check", "--exhaustive", 2, "--option", "encoding=latin-1", *adapter, status=0)
+        self.assertEqual(self.requests()[-1]["settings"], {"encoding": "latin-1"})
+        done = self.run_command("check", "--option", "encoding=latin-1", *self.adapter(), status=2)
+        self.assertIn("bad encoding", done.stderr)
+
     def test_short_inputs_get_every_chunking(self):
         log = Path(self.folder) / "requests"
         tee = ["sh", "-c", 'tee "$0" | "$@"', log, sys.executable, READERS, "chunks:right"]

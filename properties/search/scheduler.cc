@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "large_stream.h"
+#include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/random_case.h"
 #include "splitcheck/properties/splitting.h"
 
@@ -53,8 +54,10 @@ void Scheduler::Add(Stage stage, double share, std::unique_ptr<CaseStream> strea
                     std::size_t most_at_once) {
   // An engine reads the files of a batch in one job if they have the same options and splitting,
   // as an exhaustive stream's do. Then many cost little more than one.
+  // A parser of chunks gets a request for each chunking, so one file is already a batch.
+  const bool one_pass = DriverOf(space_.capabilities.drive).traits.one_pass;
   const std::size_t eighth =
-      std::clamp<std::size_t>(space_.capabilities.batch / 8, 1, most_at_once);
+      one_pass ? 1 : std::clamp<std::size_t>(space_.capabilities.batch / 8, 1, most_at_once);
   const std::size_t least = stage == Stage::kExhaustive ? eighth : 1;
   const std::size_t first_turn = std::max(least, std::min<std::size_t>(eighth, 4));
   slots_.push_back({stage, share, std::move(stream), least, most_at_once, first_turn});
