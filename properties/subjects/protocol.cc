@@ -180,6 +180,7 @@ Result<void> ParseWriteReply(std::string_view line, WriteReply& reply) {
         reply.marks.push_back(CountFromJson(mark));
       return;
     }
+    if (fields.contains("broken")) throw std::invalid_argument(TextFromJson(fields["broken"]));
     const bool refused = fields.contains("refused");
     if (!refused && !fields.contains("error")) {
       throw std::invalid_argument("it has none of written, refused and error");

@@ -82,8 +82,9 @@ bool HasRecords(object fields) {
 }
 
 void ReadReply(object fields, const Request& request, bool reads_offsets, Reply& reply) {
-  for (const auto& [key, outcome] :
-       {std::pair("error", Outcome::kError), {"refused", Outcome::kRefused}}) {
+  for (const auto& [key, outcome] : {std::pair("error", Outcome::kError),
+                                     {"refused", Outcome::kRefused},
+                                     {"broken", Outcome::kBroken}}) {
     const auto field = Find(fields, key);
     if (!field) continue;
     // An empty one beside records is a field that the adapter's language always writes.

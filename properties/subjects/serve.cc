@@ -15,6 +15,7 @@ namespace {
 
 Json ReplyToJson(const Reply& reply) {
   if (reply.outcome == Outcome::kRefused) return {{"refused", reply.message}};
+  if (reply.outcome == Outcome::kBroken) return {{"broken", reply.message}};
   if (reply.outcome != Outcome::kOk) return {{"error", reply.message}};
   Json splits = Json::array();
   for (std::size_t i = 0; i < reply.split_ends.size(); ++i) {
