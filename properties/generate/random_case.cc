@@ -10,7 +10,10 @@ namespace {
 
 Layout RandomLayout(std::uint64_t size, Choices& choices) {
   const auto some_ends = [&] {
-    return DrawOffsets(choices.OneOf<std::uint64_t>({0, 0, 1, 1, 2, 4, 8}), size, choices);
+    std::vector<std::uint64_t> ends;
+    while (choices.Percent(ends.size() < 8 ? 70 : 0)) ends.push_back(choices.Between(0, size));
+    std::ranges::sort(ends);
+    return ends;
   };
   Layout layout{some_ends(), some_ends()};
   if (choices.Percent(10)) layout.member_ends.insert(layout.member_ends.begin(), 0);
@@ -28,6 +31,30 @@ Settings DrawSettings(const SearchSpace& space, Choices& choices) {
     settings.Set(setting.At(choices.Between(1, setting.values.size() - 1)));
   }
   return settings;
+}
+
+Splitting RandomSplitting(Format& format, const Case& file, std::uint64_t stored_size,
+                          Choices& choices) {
+  constexpr std::uint64_t kCutEverywhereUpTo = 24;
+  if (!choices.Percent(25) || file.codec() != Codec::kNone || stored_size <= kCutEverywhereUpTo) {
+    return DriverOf(format.space().capabilities.drive).Draw(stored_size, choices);
+  }
+  const Outline outline = format.OutlineOf(file);
+  Cuts cuts;
+  cuts.at.resize(1 + choices.Skewed(4));
+  for (std::uint64_t& cut : cuts.at) cut = NearMark(outline, stored_size, choices);
+  std::ranges::sort(cuts.at);
+  return cuts;
+}
+
+void Complete(Format& format, const CaseChoices& choices, Case& test_case) {
+  const bool compressed = test_case.codec() != Codec::kNone;
+  if (compressed && test_case.layout == Layout{}) {
+    test_case.layout = RandomLayout(test_case.content.size(), choices.layout);
+  }
+  const std::uint64_t size = StoredFile(test_case).size();
+  test_case.splitting = RandomSplitting(format, test_case, size, choices.splitting);
+  DrawReadConditions(format.space(), choices.conditions, size, 1, test_case);
 }
 
 }  // namespace
@@ -63,29 +90,13 @@ void DrawReadConditions(const SearchSpace& space, Choices& choices, std::uint64_
 }
 
 void CompleteAtRandom(Format& format, Choices& choices, Case& test_case) {
-  constexpr std::uint64_t kCutEverywhereUpTo = 24;
-  const bool compressed = test_case.codec() != Codec::kNone;
-  if (compressed && test_case.layout == Layout{}) {
-    test_case.layout = RandomLayout(test_case.content.size(), choices);
-  }
-  const std::uint64_t size = StoredFile(test_case).size();
-  if (!compressed && size > kCutEverywhereUpTo && choices.Percent(25)) {
-    const Outline outline = format.OutlineOf(test_case);
-    Cuts cuts;
-    cuts.at.resize(1 + choices.Skewed(4));
-    for (std::uint64_t& cut : cuts.at) cut = NearMark(outline, size, choices);
-    std::ranges::sort(cuts.at);
-    test_case.splitting = std::move(cuts);
-  } else {
-    test_case.splitting = DriverOf(format.space().capabilities.drive).Draw(size, choices);
-  }
-  DrawReadConditions(format.space(), choices, size, 1, test_case);
+  Complete(format, {choices}, test_case);
 }
 
-std::optional<Case> RandomCase(Format& format, Choices& choices) {
-  std::optional<Case> test_case = format.Draw(format.DrawOptions(choices), choices);
+std::optional<Case> RandomCase(Format& format, const CaseChoices& choices) {
+  std::optional<Case> test_case = format.Draw(format.DrawOptions(choices.options), choices.file);
   // A file with a hole comes with the only cuts that suit it.
-  if (test_case && !test_case->hole) CompleteAtRandom(format, choices, *test_case);
+  if (test_case && !test_case->hole) Complete(format, choices, *test_case);
   return test_case;
 }
 

@@ -8,9 +8,22 @@
 
 namespace splitcheck {
 
+// Where each part of a case draws from. With a source for each, a shrinker can change one part and
+// leave the others as they were.
+struct CaseChoices {
+  Choices& options;
+  Choices& file = options;
+  Choices& layout = options;
+  Choices& splitting = options;
+  Choices& conditions = options;
+};
+
 // The one draw that the search, libFuzzer and RapidCheck share. It uses only what the subject
 // declares.
-std::optional<Case> RandomCase(Format& format, Choices& choices);
+std::optional<Case> RandomCase(Format& format, const CaseChoices& choices);
+inline std::optional<Case> RandomCase(Format& format, Choices& choices) {
+  return RandomCase(format, CaseChoices{choices});
+}
 
 // Gives a small file a layout, a splitting and read conditions.
 void CompleteAtRandom(Format& format, Choices& choices, Case& test_case);

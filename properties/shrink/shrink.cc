@@ -203,11 +203,6 @@ class Shrinker {
 
 }  // namespace
 
-bool VisitSmallerCases(Format& format, const Case& test_case, const Offer& visit) {
-  return std::ranges::any_of(AllSteps(format, test_case),
-                             [&](const ShrinkStep& step) { return step(test_case, visit); });
-}
-
 Failure Shrink(Checker& checker, Failure failure, const ShrinkLimits& limits) {
   const bool was_impatient = checker.impatient();
   checker.SetImpatient(true);

@@ -8,10 +8,6 @@
 
 namespace splitcheck {
 
-// Offers `visit` the cases that are a step simpler than `test_case`, the boldest first, until it
-// returns true. Returns whether it did. Cuts and member ends move with the bytes that they mark.
-bool VisitSmallerCases(Format& format, const Case& test_case, const Offer& visit);
-
 struct ShrinkLimits {
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   // If set, a smaller failure is taken only when this is true of it.

@@ -1,5 +1,6 @@
 // RapidCheck properties of the reference reader. Each must also fail on a faulty reader.
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
 
 #include "properties/mutants/mutants.h"
 #include "reader/examples/word_count.h"
@@ -15,10 +16,7 @@ namespace splitcheck {
 namespace {
 
 using gtest::Cases;
-using gtest::ForAll;
-using testing::AssertionFailure;
-using testing::AssertionResult;
-using testing::AssertionSuccess;
+using testing::HasSubstr;
 
 constexpr std::string_view kBom = "\xEF\xBB\xBF";
 
@@ -26,6 +24,11 @@ std::unique_ptr<Subject> Mutant(std::string_view name) {
   const TestReader* reader = FindTestReader(name);
   if (reader == nullptr) throw std::invalid_argument("there is no mutant " + std::string(name));
   return reader->make_in_process();
+}
+
+// RapidCheck's report on a property that is expected to fail.
+std::string Counterexample(const std::function<void()>& property) {
+  return gtest::ForAll(property, 20'000).message();
 }
 
 // Takes every codec, and gives the whole file to every split.
@@ -63,65 +66,104 @@ Reply Read(Subject& subject, const Case& test_case) {
   return reply;
 }
 
-Records RecordsOf(const Reply& reply) { return reply.records.Copy(0, reply.records.size()); }
+void AssertExactlyOnce(Checker& checker, const Case& test_case) {
+  if (const auto held = gtest::ExactlyOnce(checker, test_case); !held) RC_FAIL(held.message());
+}
+
+// For any file and split size, the union of the splits' records is the file's lines, exactly once.
+// The file is built from its lines, so no model is needed.
+void SplitsGiveTheLinesExactlyOnce(Subject& subject) {
+  const auto [written, last_is_terminated, split_size] =
+      *rc::gen::tuple(rc::gen::container<std::vector<std::pair<std::string, std::string>>>(
+                          rc::gen::pair(gtest::RecordTexts(), gtest::Terminators())),
+                      rc::gen::arbitrary<bool>(), gtest::SplitSizes());
+  Case file{.splitting = SplitSize{split_size}};
+  Records lines;
+  for (const auto& [text, terminator] : written) {
+    // An empty line's LF would join a CR before it.
+    if (file.content.ends_with('\r') && (text + terminator).starts_with('\n')) continue;
+    lines.push_back(text);
+    file.content += text + terminator;
+  }
+  if (!last_is_terminated) file.content += lines.emplace_back("a");
+
+  const Records union_of_splits = Read(subject, file).records.Copy();
+  RC_ASSERT(union_of_splits == lines);
+}
+
+RC_GTEST_PROP(Lines, AreReadExactlyOnce, ()) {
+  SplitsGiveTheLinesExactlyOnce(*MakeReferenceSubject());
+}
+
+TEST(Lines, FailOnReadersThatLoseOrRepeatOne) {
+  for (const auto& [name, difference] : {std::pair("boundary-lost", R"([""] == ["", "a"])"),
+                                         {"boundary-twice", R"(["", "a", "a"] == ["", "a"])"},
+                                         {"last-dropped", R"([] == ["a"])"}}) {
+    const auto subject = Mutant(name);
+    EXPECT_THAT(Counterexample([&] { SplitsGiveTheLinesExactlyOnce(*subject); }),
+                HasSubstr(difference));
+  }
+}
 
 struct NamedOptions {
   const char* name;
   ReadOptions options;  // Those that are set here are pinned, and the others vary.
   const char* mutant = nullptr;
+  const char* failure = "duplicated: ";
 };
 
 const std::vector<NamedOptions> kFormats = {
     {"Lines", {}, "cut-inside-crlf"},
-    {"Delimiter", {.delimiter = "<>"}, "cut-inside-delimiter"},
-    {"OverlappingDelimiter", {.delimiter = "||"}, "self-overlap"},
-    {"KeyAndValue", {.separator = '\t'}, "last-separator"},
+    {"Delimiter", {.delimiter = "<>"}, "cut-inside-delimiter", "lost: "},
+    {"OverlappingDelimiter", {.delimiter = "||"}, "self-overlap", "altered: "},
+    {"KeyAndValue", {.separator = '\t'}, "last-separator", "altered: "},
     {"FixedLength", {.record_length = 3}, "fixed-rounds-down"},
-    {"LineGroups", {.lines_per_split = 2}, "line-group-planner"},
-    {"LineLimit", {.max_line_length = 4}, "long-line-tail"},
-    {"Header", {.skip_header = 2}, "header-outruns-split"},
-    {"Escapes", {.escape = '\\'}, "escape-ignored-at-cut"},
-    {"Quotes", {.quote = '"'}, "quote-state-guessed"},
-    {"Utf16Le", {.encoding = Encoding::kUtf16Le}, "utf16-odd-start"},
-    {"Utf16Be", {.encoding = Encoding::kUtf16Be}, "utf16-odd-match"},
-    {"Gzip", {.codec = Codec::kGzip}, "gzip-first-member"},
+    {"LineGroups", {.lines_per_split = 2}, "line-group-planner", "lost: "},
+    {"LineLimit", {.max_line_length = 4}, "long-line-tail", "altered: "},
+    {"Header", {.skip_header = 2}, "header-outruns-split", "altered: "},
+    {"Escapes", {.escape = '\\'}, "escape-ignored-at-cut", "altered: "},
+    {"Quotes", {.quote = '"'}, "quote-state-guessed", "torn: "},
+    {"Utf16Le", {.encoding = Encoding::kUtf16Le}, "utf16-odd-start", "lost: "},
+    {"Utf16Be", {.encoding = Encoding::kUtf16Be}, "utf16-odd-match", "altered: "},
+    {"Gzip", {.codec = Codec::kGzip}, "gzip-first-member", "lost: "},
     {"Deflate", {.codec = Codec::kDeflate}},
     {"Zstd", {.codec = Codec::kZstd}},
     {"Snappy", {.codec = Codec::kSnappy}},
     {"Lz4", {.codec = Codec::kLz4}},
-    {"Bzip2", {.codec = Codec::kBzip2}, "block-cut-in-marker"}};
+    {"Bzip2", {.codec = Codec::kBzip2}, "block-cut-in-marker", "lost: "}};
 
-AssertionResult ReadsExactlyOnce(Subject& subject, const ReadOptions& options, int count) {
-  std::vector<Option> pinned;
-  std::ranges::copy_if(kOptions, std::back_inserter(pinned), [&](Option option) {
-    return ToSettings(options).Find(Name(option)) != nullptr;
-  });
-  Checker checker(subject, Probe(subject).dialect);
+class Formats : public testing::TestWithParam<NamedOptions> {
+ protected:
+  std::function<void()> ReadsExactlyOnce(Subject& subject) {
+    std::vector<Option> pinned;
+    std::ranges::copy_if(kOptions, std::back_inserter(pinned), [&](Option option) {
+      return ToSettings(GetParam().options).Find(Name(option)) != nullptr;
+    });
+    const Dialect dialect = Probe(subject).dialect;
+    return [this, cases = Cases(subject.capabilities(), dialect, pinned, GetParam().options),
+            checker = std::make_shared<Checker>(subject, dialect)] {
+      const Case test_case = *cases;
+      const bool passes = checker->Check(test_case).status == Verdict::Status::kPass;
+      ++(passes ? passed : others);
+      if (!passes) AssertExactlyOnce(*checker, test_case);
+    };
+  }
+
   int passed = 0;
-  const auto holds = [&](const Case& test_case) {
-    const Verdict verdict = checker.Check(test_case);
-    passed += verdict.status == Verdict::Status::kPass ? 1 : 0;
-    return verdict.failures.empty() ? AssertionSuccess() : gtest::ExactlyOnce(checker, test_case);
-  };
-  AssertionResult held =
-      ForAll(Cases(subject.capabilities(), *checker.format().DialectOf({}), pinned, options), holds,
-             count);
-  EXPECT_TRUE(!held || passed > count * 3 / 4) << "only " << passed << " cases were valid input";
-  return held;
-}
-
-using Formats = testing::TestWithParam<NamedOptions>;
+  int others = 0;
+};
 
 TEST_P(Formats, AreReadExactlyOnce) {
-  const int count = GetParam().options.codec == Codec::kNone ? 1000 : 250;
   for (const Drive drive : {Drive::kRanges, Drive::kSize}) {
-    EXPECT_TRUE(ReadsExactlyOnce(*MakeReferenceSubject(drive), GetParam().options, count));
+    const auto subject = MakeReferenceSubject(drive);
+    EXPECT_TRUE(gtest::ForAll(ReadsExactlyOnce(*subject)));
   }
+  EXPECT_GT(passed, 3 * others) << "too few cases were valid input";
 }
 
 TEST_P(Formats, FailOnAFaultyReader) {
   const auto subject = GetParam().mutant != nullptr ? Mutant(GetParam().mutant) : IgnoresItsRange();
-  EXPECT_FALSE(ReadsExactlyOnce(*subject, GetParam().options, 20'000));
+  EXPECT_THAT(Counterexample(ReadsExactlyOnce(*subject)), HasSubstr(GetParam().failure));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Formats, testing::ValuesIn(kFormats),
@@ -129,65 +171,50 @@ INSTANTIATE_TEST_SUITE_P(, Formats, testing::ValuesIn(kFormats),
 
 using Planner = std::function<std::vector<Range>(std::uint64_t size, std::uint64_t split_size)>;
 
-// Each size is tried as it is, and scaled past 32 bits.
-AssertionResult PlansTile(const Planner& plan) {
-  return ForAll(Cases(), [&](const Case& test_case) {
-    const std::uint64_t drawn =
-        IsEvery(test_case.splitting)
-            ? test_case.content.size() / 2 + 1
-            : SplitSizeOf(test_case.splitting, test_case.content.size()).value_or(1);
-    for (const std::uint64_t scale : {1UL, (1UL << 33) + 1}) {
-      const std::uint64_t size = test_case.content.size() * scale;
-      const std::uint64_t wanted = drawn * scale;
-      const std::vector<Range> ranges = plan(size, wanted);
-      std::uint64_t end = 0;
-      for (const Range& range : ranges) {
-        const bool fits = &range == &ranges.back()
-                              ? (range.length > 0 || size == 0) && 10 * range.length <= 11 * wanted
-                              : range.length == wanted;
-        if (range.start != end || !fits) return AssertionFailure() << "wrong at " << range.start;
-        end = range.end();
-      }
-      if (ranges.empty() || end != size) return AssertionFailure() << "the plan ends at " << end;
-    }
-    return AssertionSuccess();
-  });
+// Sizes are also scaled past 32 bits.
+void PlanTilesTheFile(const Planner& plan) {
+  const auto scale = *rc::gen::element<std::uint64_t>(1, (1UL << 33) + 1);
+  const std::uint64_t size = *rc::gen::inRange<std::uint64_t>(0, 500) * scale;
+  const std::uint64_t split_size = *gtest::SplitSizes() * scale;
+  const std::vector<Range> ranges = plan(size, split_size);
+  RC_ASSERT(!ranges.empty());
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    RC_ASSERT(ranges[i].start == i * split_size);
+    if (i + 1 < ranges.size()) RC_ASSERT(ranges[i].length == split_size);
+  }
+  RC_ASSERT(ranges.back().end() == size);
+  RC_ASSERT(ranges.back().length > 0U || size == 0U);
+  RC_ASSERT(10 * ranges.back().length <= 11 * split_size);
 }
 
-TEST(Plan, BySizeTilesItsFile) {
-  EXPECT_TRUE(PlansTile([](auto size, auto split_size) { return *PlanRanges(size, split_size); }));
+RC_GTEST_PROP(Plan, BySizeTilesItsFile, ()) {
+  PlanTilesTheFile([](auto size, auto split_size) { return *PlanRanges(size, split_size); });
 }
 
 TEST(Plan, FailsOnAPlannerThatDropsTheRemainder) {
-  EXPECT_FALSE(PlansTile([](auto size, auto split_size) {
+  const auto plan = [](auto size, auto split_size) {
     return *PlanRanges(size < split_size ? size : size - size % split_size, split_size);
-  }));
+  };
+  EXPECT_THAT(Counterexample([&] { PlanTilesTheFile(plan); }), HasSubstr(".end() == size"));
 }
 
 // Looks at the file itself, and not at the model.
-AssertionResult OffsetsAreTrue(Subject& subject) {
-  const auto cases = PlainCases(subject, {Option::kCodec, Option::kEncoding, Option::kSeparator});
-  return ForAll(cases, [&](const Case& test_case) {
-    const Reply reply = Read(subject, test_case);
-    if (reply.offsets.size() != reply.records.size()) return AssertionFailure() << "no offsets";
-    for (std::size_t i = 0; i < reply.offsets.size(); ++i) {
-      const std::uint64_t offset = reply.offsets[i];
-      std::string_view rest = test_case.content;
-      if (offset == 0 && rest.starts_with(kBom) &&
-          ToReadOptions(test_case.options).record_length == 0) {
-        rest.remove_prefix(kBom.size());
-      }
-      if (offset >= test_case.content.size() ||
-          !rest.substr(offset).starts_with(reply.records[i]) ||
-          (i > 0 && offset <= reply.offsets[i - 1])) {
-        return AssertionFailure() << "record " << i << " is not at " << offset;
-      }
-    }
-    return AssertionSuccess();
-  });
+void OffsetsAreTrue(Subject& subject) {
+  const Case file = *PlainCases(subject, {Option::kCodec, Option::kEncoding, Option::kSeparator});
+  const bool has_bom =
+      file.content.starts_with(kBom) && ToReadOptions(file.options).record_length == 0;
+  const Reply reply = Read(subject, file);
+  RC_ASSERT(reply.offsets.size() == reply.records.size());
+  for (std::size_t i = 0; i < reply.offsets.size(); ++i) {
+    const std::uint64_t offset = reply.offsets[i];
+    RC_ASSERT(offset < file.content.size());
+    RC_ASSERT(i == 0U || offset > reply.offsets[i - 1]);
+    const std::string there = file.content.substr(offset == 0 && has_bom ? kBom.size() : offset);
+    RC_ASSERT(there.starts_with(reply.records[i]));
+  }
 }
 
-TEST(Offsets, AreWhereTheRecordsStart) { EXPECT_TRUE(OffsetsAreTrue(*MakeReferenceSubject())); }
+RC_GTEST_PROP(Offsets, AreWhereTheRecordsStart, ()) { OffsetsAreTrue(*MakeReferenceSubject()); }
 
 TEST(Offsets, FailOnAReaderThatLosesCount) {
   struct CountsOneByteForALineEnd final : Subject {
@@ -200,149 +227,137 @@ TEST(Offsets, FailOnAReaderThatLosesCount) {
     }
     std::unique_ptr<Subject> right = MakeReferenceSubject();
   } faulty;
-  EXPECT_THAT(OffsetsAreTrue(faulty).message(), testing::HasSubstr("is not at"));
+  EXPECT_THAT(Counterexample([&] { OffsetsAreTrue(faulty); }), HasSubstr("RC_ASSERT(offset < "));
 }
 
 // Each split gives the same records and offsets, or fails alike. Files are made long enough to
 // reach the kernels.
-AssertionResult SettingsChangeNothing(Subject& subject) {
-  const auto holds = [&](Case test_case) {
-    while (!test_case.content.empty() && test_case.content.size() < 200)
-      test_case.content += test_case.content;
-    const auto seen = [&] {
-      Reply reply = Read(subject, test_case);
-      if (reply.outcome != Outcome::kOk) reply.Clear();
-      return std::tuple(RecordsOf(reply), reply.split_ends, reply.offsets);
-    };
-    const auto as_generated = seen();
-    test_case.read_sizes.clear();
-    if (seen() != as_generated) return AssertionFailure() << "the read sizes matter";
-    test_case.options.Erase("buffer_size");
-    for (std::size_t index = 0; index < KernelNames().size(); ++index) {
-      const ScopedKernel kernel(index);
-      if (seen() == as_generated) continue;
-      return AssertionFailure() << (index == 0 ? "the buffer size" : "the kernel") << " matters";
-    }
-    return AssertionSuccess();
+void SettingsChangeNothing(Subject& subject) {
+  Case file = *PlainCases(subject, {Option::kCodec});
+  while (!file.content.empty() && file.content.size() < 200) file.content += file.content;
+  const auto seen = [&] {
+    Reply reply = Read(subject, file);
+    if (reply.outcome != Outcome::kOk) reply.Clear();
+    return std::tuple(reply.records.Copy(), reply.split_ends, reply.offsets);
   };
-  return ForAll(PlainCases(subject, {Option::kCodec}), holds);
+  const auto as_generated = seen();
+  file.read_sizes.clear();
+  const auto with_whole_reads = seen();
+  RC_ASSERT(with_whole_reads == as_generated);
+  file.options.Erase(Name(Option::kBufferSize));
+  for (std::size_t index = 0; index < KernelNames().size(); ++index) {
+    const ScopedKernel kernel(index);
+    const auto with_the_usual_buffer = seen();
+    RC_ASSERT(with_the_usual_buffer == as_generated);
+  }
 }
 
-TEST(Settings, OfBufferReadsAndKernelChangeNothing) {
-  EXPECT_TRUE(SettingsChangeNothing(*MakeReferenceSubject()));
+RC_GTEST_PROP(Settings, OfBufferReadsAndKernelChangeNothing, ()) {
+  SettingsChangeNothing(*MakeReferenceSubject());
 }
 
 TEST(Settings, FailOnReadersThatDependOnThem) {
-  EXPECT_THAT(SettingsChangeNothing(*Mutant("short-read-is-end")).message(),
-              testing::HasSubstr("the read sizes matter"));
-  EXPECT_THAT(SettingsChangeNothing(*Mutant("cr-forgotten")).message(),
-              testing::HasSubstr("matter"));
+  for (const auto& [name, failure] : {std::pair("short-read-is-end", "with_whole_reads"),
+                                      {"three-buffers", "with_the_usual_buffer"}}) {
+    const auto subject = Mutant(name);
+    EXPECT_THAT(Counterexample([&] { SettingsChangeNothing(*subject); }), HasSubstr(failure));
+  }
 }
 
-AssertionResult GzipIsOneSplit(Subject& subject) {
-  const auto holds = [&](const Case& test_case) {
-    if (PlanSplits(StoredFile(test_case).NewSource(), ToReadOptions(test_case.options), 1)
-            ->size() != 1) {
-      return AssertionFailure() << "it is planned as several splits";
-    }
-    Case plain{.content = test_case.content, .options = test_case.options, .splitting = Cuts{}};
-    SetCodec(Codec::kNone, plain.options);
-    const Reply reply = Read(subject, test_case);
-    const Reply content = Read(subject, plain);
-    if (content.outcome != Outcome::kOk) return AssertionResult(reply.outcome == content.outcome);
-    return AssertionResult(reply.outcome == Outcome::kOk &&
-                           RecordsOf(reply) == RecordsOf(content) &&
-                           reply.split_ends[0] == content.records.size())
-           << "the first split must read as the content, and the others read nothing";
-  };
-  return ForAll(
-      PlainCases(subject, {Option::kCodec, Option::kLinesPerSplit}, {.codec = Codec::kGzip}), holds,
-      500);
+void GzipIsOneSplit(Subject& subject) {
+  const Case gzip =
+      *PlainCases(subject, {Option::kCodec, Option::kLinesPerSplit}, {.codec = Codec::kGzip});
+  RC_ASSERT(PlanSplits(StoredFile(gzip).NewSource(), ToReadOptions(gzip.options), 1)->size() == 1U);
+  Case plain{.content = gzip.content, .options = gzip.options, .splitting = Cuts{}};
+  SetCodec(Codec::kNone, plain.options);
+  const Reply reply = Read(subject, gzip);
+  const Reply content = Read(subject, plain);
+  RC_ASSERT(reply.outcome == content.outcome);
+  if (content.outcome != Outcome::kOk) return;
+  RC_ASSERT(reply.split_ends[0] == content.records.size());
+  RC_ASSERT(reply.records.Copy() == content.records.Copy());
 }
 
-TEST(Gzip, IsOneSplitAndReadsAsItsContent) { EXPECT_TRUE(GzipIsOneSplit(*MakeReferenceSubject())); }
+RC_GTEST_PROP(Gzip, IsOneSplitAndReadsAsItsContent, ()) { GzipIsOneSplit(*MakeReferenceSubject()); }
 
 TEST(Gzip, FailsOnFaultyReaders) {
-  for (const char* name : {"gzip-every-split", "gzip-first-member", "gzip-stops-early"}) {
-    EXPECT_FALSE(GzipIsOneSplit(*Mutant(name))) << name;
+  for (const auto& [name, failure] : {std::pair("gzip-every-split", "reply.records.Copy() =="),
+                                      {"gzip-first-member", "reply.split_ends[0] =="},
+                                      {"gzip-stops-early", "reply.split_ends[0] =="}}) {
+    const auto subject = Mutant(name);
+    EXPECT_THAT(Counterexample([&] { GzipIsOneSplit(*subject); }), HasSubstr(failure));
   }
 }
 
 using WordCounter = std::function<Result<examples::WordCounts>(const Case&, std::uint64_t)>;
 
-AssertionResult WordCountIgnoresTheSplitSize(const WordCounter& count) {
-  const auto holds = [&](const Case& test_case) {
-    const auto whole = count(test_case, kDefaultSplitSize);
-    for (const std::uint64_t size : {1, 2, 3, 5, 13}) {
-      const auto split = count(test_case, size);
-      if (split.has_value() != whole.has_value() || (whole && *split != *whole)) {
-        return AssertionFailure() << "it differs at a split size of " << size;
-      }
-    }
-    return AssertionSuccess();
-  };
-  return ForAll(PlainCases(*MakeReferenceSubject(), {Option::kCodec}), holds, 500);
+void WordCountIgnoresTheSplitSize(const WordCounter& count) {
+  const Case file = *PlainCases(*MakeReferenceSubject(), {Option::kCodec});
+  const auto whole = count(file, kDefaultSplitSize);
+  const auto split = count(file, *gtest::SplitSizes());
+  RC_ASSERT(split.has_value() == whole.has_value());
+  if (whole) RC_ASSERT(*split == *whole);
 }
 
-TEST(Words, DoNotDependOnTheSplitSize) {
-  EXPECT_TRUE(WordCountIgnoresTheSplitSize([](const Case& test_case, std::uint64_t split_size) {
-    return examples::CountWords(MemorySource(test_case.content), ToReadOptions(test_case.options),
+RC_GTEST_PROP(Words, DoNotDependOnTheSplitSize, ()) {
+  WordCountIgnoresTheSplitSize([](const Case& file, std::uint64_t split_size) {
+    return examples::CountWords(MemorySource(file.content), ToReadOptions(file.options),
                                 split_size);
-  }));
+  });
 }
 
 TEST(Words, FailOnAMapThatCutsAtBytes) {
-  EXPECT_FALSE(WordCountIgnoresTheSplitSize([](const Case& test_case, std::uint64_t split_size) {
+  const auto count = [](const Case& file, std::uint64_t split_size) {
     examples::WordCounts counts;
-    for (std::size_t at = 0; at < test_case.content.size(); at += split_size) {
-      const std::string part = test_case.content.substr(at, split_size);
+    for (std::size_t at = 0; at < file.content.size(); at += split_size) {
+      const std::string part = file.content.substr(at, split_size);
       const auto some = examples::CountWords(MemorySource(part), {}, kDefaultSplitSize);
       for (const auto& [word, times] : *some) counts[word] += times;
     }
     return counts;
-  }));
-}
-
-// After every number of records and, for a dynamic split, at every stored byte.
-AssertionResult HandsOverAnywhere(Subject& subject, Handoff::Kind kind, Codec codec, int count) {
-  constexpr std::size_t kLongest = 24;
-  Checker checker(subject, Probe(subject).dialect);
-  const auto holds = [&](Case test_case) {
-    test_case.content.resize(std::min(test_case.content.size(), kLongest));
-    const std::size_t records = Read(subject, test_case).records.size();
-    const std::uint64_t last = kind == Handoff::Kind::kResume ? 0 : StoredFile(test_case).size();
-    for (std::uint64_t after = 0; after <= records; ++after) {
-      for (std::uint64_t at = 0; at <= last; ++at) {
-        test_case.handoff = Handoff{kind, after, at};
-        if (AssertionResult held = gtest::ExactlyOnce(checker, test_case); !held) return held;
-      }
-    }
-    return AssertionSuccess();
   };
-  return ForAll(PlainCases(subject, {Option::kCodec}, {.codec = codec}), holds, count);
+  EXPECT_THAT(Counterexample([&] { WordCountIgnoresTheSplitSize(count); }),
+              HasSubstr("*split == *whole"));
 }
 
-TEST(Handoff, ResumesAfterAnyRecord) {
-  for (const Codec codec : kCodecs) {
-    EXPECT_TRUE(HandsOverAnywhere(*MakeReferenceSubject(), Handoff::Kind::kResume, codec,
-                                  codec == Codec::kNone ? 2000 : 100));
+// After every number of records and, for a dynamic split, at every stored byte. That is dear for a
+// compressed file, so few are.
+void HandsOverAnywhere(Subject& subject, Handoff::Kind kind) {
+  constexpr std::size_t kLongest = 24;
+  const bool resumes = kind == Handoff::Kind::kResume;
+  std::vector<Codec> codecs = subject.capabilities().codecs;
+  codecs.insert(codecs.begin(), resumes ? 20 : 200, Codec::kNone);
+  Case file = *PlainCases(subject, {Option::kCodec}, {.codec = *rc::gen::elementOf(codecs)});
+  file.content.resize(std::min(file.content.size(), kLongest));
+  Checker checker(subject, Probe(subject).dialect);
+  const std::size_t records = Read(subject, file).records.size();
+  const std::uint64_t last = resumes ? 0 : StoredFile(file).size();
+  for (std::uint64_t after = 0; after <= records; ++after) {
+    for (std::uint64_t at = 0; at <= last; ++at) {
+      file.handoff = Handoff{kind, after, at};
+      AssertExactlyOnce(checker, file);
+    }
   }
 }
 
-TEST(Handoff, GivesAwayTheRestAtAnyByte) {
-  for (const auto& [codec, count] :
-       {std::pair(Codec::kNone, 1000), {Codec::kGzip, 10}, {Codec::kBzip2, 10}}) {
-    EXPECT_TRUE(
-        HandsOverAnywhere(*MakeReferenceSubject(), Handoff::Kind::kDynamicSplit, codec, count));
-  }
+RC_GTEST_PROP(Handoff, ResumesAfterAnyRecord, ()) {
+  HandsOverAnywhere(*MakeReferenceSubject(), Handoff::Kind::kResume);
+}
+
+RC_GTEST_PROP(Handoff, GivesAwayTheRestAtAnyByte, ()) {
+  HandsOverAnywhere(*MakeReferenceSubject(), Handoff::Kind::kDynamicSplit);
 }
 
 TEST(Handoff, FailsOnFaultyReaders) {
-  for (const auto& [name, kind] : {std::pair("resume-io-position", Handoff::Kind::kResume),
-                                   {"resume-length-plus-one", Handoff::Kind::kResume},
-                                   {"split-point-already-read", Handoff::Kind::kDynamicSplit},
-                                   {"stale-end", Handoff::Kind::kDynamicSplit}}) {
-    EXPECT_FALSE(HandsOverAnywhere(*Mutant(name), kind, Codec::kNone, 1000)) << name;
+  using enum Handoff::Kind;
+  for (const auto& [name, kind, failure] :
+       {std::tuple("resume-io-position", kResume, "lost: "),
+        {"resume-length-plus-one", kResume, "duplicated: "},
+        {"split-point-already-read", kDynamicSplit, "duplicated: "},
+        {"stale-end", kDynamicSplit, "duplicated: "}}) {
+    const auto subject = Mutant(name);
+    const auto property = [&subject, its_kind = kind] { HandsOverAnywhere(*subject, its_kind); };
+    EXPECT_THAT(Counterexample(property), HasSubstr(failure));
   }
 }
 

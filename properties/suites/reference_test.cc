@@ -81,7 +81,7 @@ TEST(Exhaustive, FailsOnACrThatIsNotCarriedToTheNextVector) {
       for (Record record; reader.Next(record);) records.emplace_back(record.value);
       return records;
     });
-    EXPECT_FALSE(IsRightAcross(*subject, edge)) << edge;
+    EXPECT_THAT(IsRightAcross(*subject, edge).message(), testing::HasSubstr("<- extra")) << edge;
   }
 }
 

@@ -30,8 +30,11 @@ std::string RandomDelimiter(const Dialect& dialect, Choices& choices) {
     return choices.OneOf({"\xFF", "\x80", "\xFE\xFD"});
   }
   const std::string_view letters = choices.OneOf({"<>"sv, "<>|"sv, "0123456789"sv});
-  std::string delimiter(choices.Percent(20) ? 7 + choices.Skewed(70) : choices.Between(2, 8), ' ');
-  for (char& byte : delimiter) byte = choices.Pick(letters);
+  const std::uint64_t most = choices.OneOf({8, 8, 8, 8, 8, 8, 24, 77});
+  std::string delimiter(1, choices.Pick(letters));
+  do {
+    delimiter += choices.Pick(letters);
+  } while (GoesOn(delimiter.size(), most, choices));
   return delimiter;
 }
 
@@ -106,7 +109,7 @@ ReadOptions RandomOptions(const TextSpace& space, Choices& choices) {
   const std::vector<Option> varied = Varied(space);
   ReadOptions options = space.pinned_values;
   if (varied.empty()) return options;
-  for (int wanted = choices.OneOf({0, 0, 1, 1, 1, 1, 2, 2, 3, 5}); wanted > 0; --wanted) {
+  for (int count = 0; choices.Percent(count == 0 ? 80 : count < 5 ? 50 : 0); ++count) {
     ReadOptions more = options;
     SetAtRandom(choices.Pick(varied), space, choices, more);
     if (Validate(more)) options = std::move(more);

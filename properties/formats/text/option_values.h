@@ -1,6 +1,7 @@
 // Which options the generators may vary, and the values that they give them.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,13 @@ struct TextSpace : SearchSpace {
     return ToSettings(options);
   }
 };
+
+// Whether a list of `count` elements gets one more. Each length from 1 to `most` is about as
+// likely.
+inline bool GoesOn(std::uint64_t count, std::uint64_t most, Choices& choices) {
+  const std::uint64_t left = most - std::min(count, most);
+  return choices.Percent(100 * left / (left + 1));
+}
 
 // For Format::NotSearched.
 std::vector<std::string> UndeclaredOptions(const TextSpace& space);

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "splitcheck/properties/runs.h"
 #include "splitcheck/properties/splitting.h"
 #include "splitcheck/properties/vocabulary.h"
 
 namespace splitcheck {
 namespace {
 
-// Each file draws on only a few pieces, so that they repeat and meet each other.
+// Each file draws on only a few pieces, so that they repeat and meet each other. Every piece and
+// every record takes its own run of choices, so a shrinker can delete one and leave the others.
 class FileWriter {
  public:
   FileWriter(const TextSpace& space, const ReadOptions& options, Choices& choices)
@@ -17,13 +19,15 @@ class FileWriter {
         vocabulary_(options, space.dialect),
         terminators_(vocabulary_.SomeTerminators(choices)),
         columns_(space.dialect.rows || options.quote ? choices.OneOf({1, 1, 2, 3}) : 1) {
-    for (std::uint64_t n = choices.Between(1, 3); n > 0; --n) {
-      palette_.emplace_back(1, vocabulary_.letters()[(n - 1) % vocabulary_.letters().size()]);
+    for (std::uint64_t i = 0, letters = choices.Between(1, 3); i < letters; ++i) {
+      palette_.emplace_back(1, vocabulary_.letters()[i % vocabulary_.letters().size()]);
     }
-    for (int n = choices.OneOf({0, 0, 1, 1, 2, 4}); n > 0; --n) {
-      palette_.push_back(vocabulary_.RandomOddity(choices));
+    if (options.quote) {
+      palette_.push_back(choices.Pick(vocabulary_.terminators()));
+      if (choices.Percent(40)) palette_.push_back({*options.quote});
+      if (choices.Percent(40)) palette_.emplace_back(",");
     }
-    for (std::uint64_t n = choices.Below(4); n > 0 && !vocabulary_.near_misses().empty(); --n) {
+    for (int n = 0; !vocabulary_.near_misses().empty() && GoesOn(n, 3, choices); ++n) {
       palette_.push_back(choices.Pick(vocabulary_.near_misses()));
     }
     if (!space.capabilities.settings.empty()) {
@@ -31,70 +35,62 @@ class FileWriter {
         if (choices.Percent(30)) palette_.push_back(std::move(token));
       }
     }
-    if (options.quote) {
-      palette_.push_back(choices.Pick(vocabulary_.terminators()));
-      if (choices.Percent(40)) palette_.push_back({*options.quote});
-      if (choices.Percent(40)) palette_.emplace_back(",");
+    for (int n = 0; choices.Percent(n == 0 ? 65 : n < 4 ? 55 : 0); ++n) {
+      palette_.push_back(vocabulary_.RandomOddity(choices));
+    }
+    if (choices.Percent(4)) {
+      palette_.insert(palette_.end(), vocabulary_.oddities().begin(), vocabulary_.oddities().end());
     }
   }
 
   std::string Write() {
-    if (choices_.Percent(12)) text_ = kUtf8Bom;
-    WriteRecords();
-    if (choices_.Percent(35)) text_.resize(text_.size() - last_terminator_size_);
-    return vocabulary_.Encoded(std::move(text_));
+    std::string text(choices_.Percent(12) ? kUtf8Bom : "");
+    const bool unterminated = choices_.Percent(35);
+    const std::uint64_t header = choices_.Percent(90) ? options_.skip_header : 0;
+    const std::uint64_t most = header + choices_.OneOf<std::uint64_t>({7, 7, 7, 7, 7, 7, 3, 50});
+    std::size_t terminator_size = 0;
+    while ((records_.empty() ? choices_.Percent(98) : GoesOn(records_.size(), most, choices_)) ||
+           records_.size() < header) {
+      const std::string& terminator = choices_.Pick(terminators_);
+      (text += records_.emplace_back(Record())) += terminator;
+      terminator_size = terminator.size();
+    }
+    if (unterminated) text.resize(text.size() - terminator_size);
+    return vocabulary_.Encoded(std::move(text));
   }
 
  private:
-  void WriteRecords() {
-    const std::uint64_t count = choices_.Percent(15) ? choices_.Skewed(80) : choices_.Between(1, 7);
-    const std::uint64_t longest = choices_.OneOf<std::uint64_t>({1, 2, 3, 3, 6, 20, 70});
-    const std::uint64_t repeats = choices_.OneOf<std::uint64_t>({0, 30, 60});
-    const std::uint64_t empties = choices_.OneOf<std::uint64_t>({0, 20, 50});
-    std::vector<std::string> records;
-    for (std::uint64_t i = 0; i < count + options_.skip_header; ++i) {
-      std::string record;
-      if (!records.empty() && choices_.Percent(repeats)) {
-        // The first is often a header, and a prefix of a record can pass for it.
-        record = choices_.Percent(40) ? records.front() : choices_.Pick(records);
-        if (choices_.Percent(15) && columns_ == 1 && !options_.quote) record += palette_[0];
-      } else if (!choices_.Percent(empties)) {
-        record = Row(RandomText(longest));
-      }
-      WriteRecord(records.emplace_back(std::move(record)));
+  std::string Record() {
+    if (choices_.Percent(repeats_) && !records_.empty()) {
+      // The first is often a header, and a prefix of a record can pass for it.
+      const std::string& earlier = choices_.Percent(60) ? choices_.Pick(records_) : records_[0];
+      const bool longer = choices_.Percent(15) && columns_ == 1 && !options_.quote;
+      return longer ? earlier + palette_[0] : earlier;
     }
+    if (!choices_.Percent(100 - empties_)) return "";
+    std::string row = Cell(columns_ == 1 || choices_.Percent(75) ? Text(longest_) : "");
+    for (int i = 1; i < columns_; ++i) (row += ',') += Cell(choices_.Percent(75) ? Text(3) : "");
+    return row;
   }
 
-  std::string RandomText(std::uint64_t longest) {
+  std::string Text(std::uint64_t most_pieces) {
+    if (runs_ != 0) most_pieces = std::min<std::uint64_t>(most_pieces, 3);
     std::string text;
-    if (has_runs_) longest = std::min<std::uint64_t>(longest, 3);
-    for (std::uint64_t n = choices_.Between(columns_ > 1 ? 0 : 1, longest); n > 0; --n) {
+    std::uint64_t pieces = 0;
+    do {
       const std::string& piece = choices_.Pick(palette_);
       // A long run outlasts a reader's look back or ahead.
-      const std::uint64_t copies = has_runs_ && choices_.Percent(30) ? 1 + choices_.Skewed(80) : 1;
-      for (std::uint64_t copy = 0; copy < copies; ++copy) text += piece;
-    }
+      text += choices_.Percent(runs_) ? Repeat(piece, 1 + choices_.Skewed(80)) : piece;
+    } while (GoesOn(++pieces, most_pieces, choices_));
     return text;
-  }
-
-  std::string Row(const std::string& first_field) {
-    std::string row = Cell(first_field);
-    for (int i = 1; i < columns_; ++i) (row += ',') += Cell(RandomText(3));
-    return row;
   }
 
   std::string Cell(const std::string& text) {
     if (!options_.quote) return vocabulary_.NeedsQuotes(text) ? palette_[0] : text;
     const bool holds_terminator = std::ranges::any_of(
         vocabulary_.terminators(), [&](const auto& end) { return text.find(end) != text.npos; });
-    const bool quote = vocabulary_.NeedsQuotes(text) || holds_terminator || choices_.Percent(25);
+    const bool quote = choices_.Percent(25) || vocabulary_.NeedsQuotes(text) || holds_terminator;
     return quote ? vocabulary_.Quoted(text) : text;
-  }
-
-  void WriteRecord(const std::string& record) {
-    const std::string& terminator = choices_.Pick(terminators_);
-    (text_ += record) += terminator;
-    last_terminator_size_ = terminator.size();
   }
 
   const ReadOptions& options_;
@@ -102,10 +98,13 @@ class FileWriter {
   Vocabulary vocabulary_;
   std::vector<std::string> terminators_;
   int columns_;
-  bool has_runs_ = choices_.Percent(12);
+  std::uint64_t longest_ = choices_.OneOf<std::uint64_t>({1, 2, 3, 3, 6, 20, 70});
+  // In percent: of pieces that are runs, and of records that repeat another or are empty.
+  std::uint64_t runs_ = choices_.Percent(12) ? 30 : 0;
+  std::uint64_t repeats_ = choices_.OneOf<std::uint64_t>({0, 30, 60});
+  std::uint64_t empties_ = choices_.OneOf<std::uint64_t>({1, 20, 50});
   std::vector<std::string> palette_;
-  std::string text_;
-  std::size_t last_terminator_size_ = 0;
+  std::vector<std::string> records_;
 };
 
 // A bzip2 block lists the byte values that it uses, 16 bits for each row of 16 values. With exactly
@@ -141,11 +140,12 @@ bool TakesHoles(const TextSpace& space) {
 // The last third of the file lies around a power of two that a narrow integer cannot hold. The
 // copies in front give an offset that has wrapped around something to read.
 Case HoleCase(const TextSpace& space, Choices& choices) {
-  const std::string dense = "a\n" + FileWriter(space, {}, choices).Write() + "\na\n";
+  const std::string line = choices.Percent(90) ? "a\n" : "\n";
+  const std::string dense = line + FileWriter(space, {}, choices).Write() + '\n' + line;
   const std::uint64_t edge = choices.OneOf<std::uint64_t>({1, 2, 2, 4}) << 31;
   const std::uint64_t at = 2 * dense.size();
-  Cuts cuts{DrawOffsets(choices.Between(1, 4), dense.size() - 4, choices)};
-  for (std::uint64_t& cut : cuts.at) cut += at + 3;
+  Cuts cuts{DrawOffsets(choices.Between(1, 4), dense.size() - line.size() - 2, choices)};
+  for (std::uint64_t& cut : cuts.at) cut += at + line.size() + 1;
   const std::uint64_t before_edge = choices.Percent(50) ? 0 : choices.Below(dense.size());
   return {.content = dense + dense + dense,
           .splitting = std::move(cuts),

@@ -123,8 +123,10 @@ const std::string& Vocabulary::Plainest() const {
 }
 
 std::vector<std::string> Vocabulary::SomeTerminators(Choices& choices) const {
-  if (dialect_.mixed_line_ends && choices.Percent(45)) return terminators_;
-  return {choices.Pick(terminators_)};
+  std::vector<std::string> simplest_first = terminators_;
+  std::ranges::stable_sort(simplest_first, {}, &std::string::size);
+  const std::string one = choices.Pick(simplest_first);
+  return choices.Percent(45) && dialect_.mixed_line_ends ? simplest_first : std::vector{one};
 }
 
 const std::string& Vocabulary::RandomOddity(Choices& choices) const {
