@@ -124,9 +124,13 @@ class CorpusAdd {
   }
 
   static Result<SavedCase> FromArtifact(Subject& subject, const fs::path& file) {
-    return ReadWholeFile(file).map([&](const std::string& input) {
-      return SavedCase{fuzz::DecodeCase(input, subject.capabilities(), Probe(subject).dialect)};
-    });
+    Result<std::string> input = ReadWholeFile(file);
+    if (!input) return Forward(input);
+    auto checker = fuzz::InputChecker::For(subject);
+    if (!checker) return Forward(checker);
+    std::optional<Case> decoded = (*checker)->Decode(*input);
+    if (!decoded) return BadArgument("the reader's writer makes no file of this input");
+    return SavedCase{std::move(*decoded)};
   }
 
   Result<SavedCase> FromData(Subject& subject, const fs::path& file, std::uint64_t split_size) {

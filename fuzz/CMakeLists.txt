@@ -12,6 +12,7 @@ splitcheck_add_library(fuzz
   campaign/summary_html.cc
   campaign/target_runner.cc
   case_bytes.cc
+  input.cc
   mutator.cc
   target.cc)
 target_include_directories(splitcheck_fuzz SYSTEM PRIVATE "${SPLITCHECK_MUSTACHE_DIR}")
@@ -21,7 +22,7 @@ target_link_libraries(splitcheck_fuzz
 
 add_subdirectory(targets)
 
-splitcheck_add_test(fuzz_test LABEL corpus SOURCES fuzz_test.cc
+splitcheck_add_test(fuzz_test LABEL corpus SOURCES fuzz_test.cc input_test.cc
                     LIBRARIES splitcheck_fuzz_targets splitcheck_mutants)
 if(SPLITCHECK_LIBFUZZER)
   splitcheck_add_python_test(campaign campaign/campaign_test.py fuzz)

@@ -1,19 +1,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
 #include "fuzz/campaign/folders.h"
 #include "fuzz/campaign/fuzzer_log.h"
 #include "fuzz/targets/bundled.h"
-#include "properties/mutants/mutants.h"
 #include "splitcheck/fuzz/campaign.h"
-#include "splitcheck/fuzz/case_bytes.h"
-#include "splitcheck/properties/checker.h"
-#include "splitcheck/properties/choices.h"
 #include "splitcheck/properties/files.h"
-#include "splitcheck/properties/probe.h"
-#include "splitcheck/properties/reference_subject.h"
 
 namespace splitcheck::fuzz {
 namespace {
@@ -21,12 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::Not;
-
-std::string RandomBytes(Random& random) {
-  std::string bytes(random.Below(60), 0);
-  for (char& byte : bytes) byte = static_cast<char>(random.Below(256));
-  return bytes;
-}
 
 class Corpus : public testing::TestWithParam<BundledTarget> {};
 
@@ -43,43 +29,6 @@ TEST_P(Corpus, Passes) {
 INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus,
                          testing::ValuesIn(BundledTargets().begin(), BundledTargets().end()),
                          [](const auto& test) { return std::string(test.param.name); });
-
-TEST(Fuzz, TheSeedsCatchFaultyReaders) {
-  for (const auto& [seeds, mutant] : {std::pair("corpus/crlf", "cut-inside-crlf"),
-                                      {"corpus/empty_lines", "empty-last-added"},
-                                      {"corpus/compressed", "gzip-first-member"}}) {
-    const auto target = MakeCaseTarget(FindTestReader(mutant)->make_in_process());
-    EXPECT_TRUE(std::ranges::any_of(FilesIn(seeds), [&](const fs::path& input) {
-      return target->Run(ReadWholeFile(input).value()).has_value();
-    })) << mutant;
-  }
-}
-
-TEST(Fuzz, AnyBytesAreAValidCaseThatEncodesBack) {
-  Random random(1);
-  for (const auto& subject :
-       {MakeReferenceSubject(), FindTestReader("right-utf8")->make_in_process()}) {
-    const Dialect dialect = Probe(*subject).dialect;
-    Checker checker(*subject, dialect);
-    for (int i = 0; i < 1000; ++i) {
-      const Case test_case = DecodeCase(RandomBytes(random), subject->capabilities(), dialect);
-      ASSERT_NE(checker.Check(test_case).status, Verdict::Status::kSkipped) << i;
-      ASSERT_EQ(DecodeCase(EncodeCase(test_case), subject->capabilities(), dialect), test_case)
-          << i;
-    }
-  }
-}
-
-TEST(Fuzz, TheMutatorAloneReachesAFaultAtACut) {
-  const auto target = MakeCaseTarget(FindTestReader("cut-inside-delimiter")->make_in_process());
-  std::string input;
-  std::uint64_t seed = 0;
-  for (; seed < 10'000 && !target->Run(input); ++seed) {
-    input = target->Mutate(input, seed, [](std::string_view same) { return std::string(same); });
-  }
-  EXPECT_GT(seed, 0);
-  EXPECT_LT(seed, 10'000);
-}
 
 TEST(FuzzerLog, GivesTheLatestFigures) {
   const std::string log =

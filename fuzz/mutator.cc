@@ -11,79 +11,95 @@
 namespace splitcheck::fuzz {
 namespace {
 
+// Changes a case. A raw input then holds all of it, and a drawn one its cuts and a pad.
 class Mutation {
  public:
-  Mutation(Format& format, Random& random, Case& test_case)
-      : format_(format),
-        space_(format.space()),
-        options_(ToReadOptions(test_case.options)),
-        dialect_(*format.DialectOf({})),
-        random_(random),
-        case_(test_case),
-        vocabulary_(options_, dialect_) {}
+  using Change = void (Mutation::*)();
 
-  void MoveCutOntoTerminator() {
+  static void Apply(Change change, Format& format, Random& random, Input& input) {
+    if (input.drawn) input.pad = {};  // Cuts are counted before it.
+    std::optional<Case> test_case = CaseOf(input, format);
+    if (!test_case) return;
+    (Mutation(format, random, input, *test_case).*change)();
+    if (!input.drawn) input = RawInput(std::move(*test_case));
+  }
+
+  void MoveCutOntoMark() {
     if (!std::holds_alternative<Cuts>(case_.splitting)) case_.splitting = Cuts{};
-    const bool compressed = options_.codec != Codec::kNone;
-    Replace(std::get<Cuts>(case_.splitting).at,
-            compressed ? random_.Below(case_.content.size() + 100) : NearTerminator());
+    Replace(std::get<Cuts>(case_.splitting).at, case_.codec() != Codec::kNone
+                                                    ? random_.Below(case_.content.size() + 100)
+                                                    : NearAMark());
+    input_.fields.splitting = case_.splitting;
   }
 
-  void SpliceToken() {
-    const auto& misses = vocabulary_.near_misses();
-    std::string token = random_.Percent(20) ? vocabulary_.RandomOddity(random_)
-                        : !misses.empty() && random_.Percent(45)
-                            ? random_.Pick(misses)
-                            : random_.Pick(vocabulary_.terminators());
-    if (options_.quote && random_.Percent(50)) token = vocabulary_.Quoted(token);
-    const bool bom = random_.Percent(5);
-    Insert(bom                   ? 0
-           : random_.Percent(50) ? NearTerminator()
-                                 : random_.Below(case_.content.size() + 1),
-           vocabulary_.Encoded(bom ? std::string(kUtf8Bom) : token));
-  }
-
-  // Moves the buffer's edge to a terminator, or the terminator to a vector's edge.
+  // Moves the buffer's edge to a mark, or the mark to a vector's edge.
   void SlideToEdge() {
-    const std::uint64_t at = NearTerminator();
-    if (space_.Varies(Option::kBufferSize) && random_.Percent(40)) {
-      options_.buffer_size = at;
-      case_.options = ToSettings(options_);
-    } else if (space_.capabilities.short_reads && random_.Percent(30)) {
+    const std::uint64_t at = NearAMark();
+    const SearchSpace& space = format_.space();
+    if (!input_.drawn && space.Varies(Option::kBufferSize) && random_.Percent(40)) {
+      case_.options.Set({std::string(Name(Option::kBufferSize)), Setting::Type::kSize, at});
+    } else if (!input_.drawn && space.capabilities.short_reads && random_.Percent(30)) {
       case_.read_sizes = {at, 1 + random_.Below(3)};
     } else {
       Slide(at, random_.OneOf({16, 32, 64}));
     }
   }
 
-  void SlideFar() { Slide(NearTerminator(), std::uint64_t{1} << random_.Between(8, 16)); }
+  void SlideFar() { Slide(NearAMark(), std::uint64_t{1} << random_.Between(8, 16)); }
 
-  void RecutMembers() {
-    if (options_.codec == Codec::kNone) return SpliceToken();
-    Replace(random_.Percent(50) ? case_.layout.member_ends : case_.layout.block_ends,
-            NearTerminator());
+  // The rest are for raw inputs. In a drawn one, new choices do the same.
+
+  void SpliceToken() {
+    const ReadOptions options = ToReadOptions(case_.options);
+    const Dialect dialect = *format_.DialectOf(case_);
+    const Vocabulary vocabulary(options, dialect);
+    const auto& misses = vocabulary.near_misses();
+    std::string token = random_.Percent(20) ? vocabulary.RandomOddity(random_)
+                        : !misses.empty() && random_.Percent(45)
+                            ? random_.Pick(misses)
+                            : random_.Pick(vocabulary.terminators());
+    if (options.quote && random_.Percent(50)) token = vocabulary.Quoted(token);
+    std::uint64_t at = random_.Percent(50) ? NearAMark() : random_.Between(0, case_.content.size());
+    if (random_.Percent(5)) at = 0, token = kUtf8Bom;
+    token = vocabulary.Encoded(token);
+    const Edit edit{at - at % vocabulary.unit(), 0, token};
+    case_ = WithEdits(case_, {&edit, 1});
   }
 
-  void Redraw() {
-    if (random_.Percent(50)) {
-      case_ = *RandomCase(format_, random_);
-    } else {
-      DrawReadConditions(space_, random_, case_.content.size(), 1, case_);
-    }
+  void RecutMembers() {
+    if (case_.codec() == Codec::kNone) return SpliceToken();
+    Replace(random_.Percent(50) ? case_.layout.member_ends : case_.layout.block_ends, NearAMark());
+  }
+
+  void RedrawConditions() {
+    DrawReadConditions(format_.space(), random_, case_.content.size(), 1, case_);
+    if (!random_.Percent(50)) return;
+    for (const Setting& option : format_.DrawOptions(random_)) case_.options.Set(option);
+  }
+
+  void CutDown() {
+    constexpr std::size_t kKept = 40;
+    const std::size_t kept = random_.Below(std::min(kKept, case_.content.size() + 1));
+    const Edit edit{random_.Between(0, kept), case_.content.size() - kept, ""};
+    case_ = WithEdits(case_, {&edit, 1});
   }
 
  private:
-  std::uint64_t NearTerminator() {
+  Mutation(Format& format, Random& random, Input& input, Case& test_case)
+      : format_(format), random_(random), input_(input), case_(test_case) {}
+
+  std::uint64_t NearAMark() {
     return NearMark(format_.OutlineOf(case_), case_.content.size(), random_);
   }
 
   void Slide(std::uint64_t at, std::uint64_t edge) {
-    Insert(0, std::string((edge - at % edge) % edge, vocabulary_.letters()[0]));
-  }
-
-  void Insert(std::size_t at, const std::string& bytes) {
-    const Edit edit{at / vocabulary_.unit() * vocabulary_.unit(), 0, bytes};
-    case_ = WithEdits(case_, {&edit, 1});
+    const Pad pad{0, (edge - at % edge) % edge, Pad::Filler::kInsideRecord};
+    if (input_.drawn) {
+      input_.pad = {random_.Between(0, at), pad.length,
+                    random_.OneOf({Pad::Filler::kRecords, Pad::Filler::kInsideRecord})};
+    } else if (std::optional<Case> padded = format_.Padded(case_, {&pad, 1})) {
+      case_ = std::move(*padded);
+    }
   }
 
   void Replace(std::vector<std::uint64_t>& offsets, std::uint64_t offset) {
@@ -96,32 +112,47 @@ class Mutation {
   }
 
   Format& format_;
-  const SearchSpace& space_;
-  ReadOptions options_;
-  const Dialect dialect_;
   Random& random_;
+  Input& input_;
   Case& case_;
-  Vocabulary vocabulary_;
 };
+
+// Keeps some of the first choices, and makes the rest anew.
+void Redraw(Format& format, Random& random, Input& input) {
+  constexpr std::uint64_t kMostNewChoices = 300;
+  input.body.resize(input.drawn && random.Percent(70) ? random.Between(0, input.body.size()) : 0);
+  input = {.drawn = true, .body = std::move(input.body)};
+  const std::uint64_t count =
+      HasRawInputs(format) ? kMostNewChoices : random.Below(kMostNewChoices);
+  for (std::uint64_t i = 0; i < count; ++i) input.body += static_cast<char>(random.Below(256));
+  if (!HasRawInputs(format)) return;
+  // Raw bytes are quicker to run, and the engine can change them; but they cannot hold a hole.
+  std::optional<Case> drawn = CaseOf(input, format);
+  if (drawn && !drawn->hole) input = RawInput(std::move(*drawn));
+}
 
 }  // namespace
 
-bool BalanceLength(Format& format, Random& random, Case& test_case) {
-  if (random.Below(1000) == 0) return Mutation(format, random, test_case).SlideFar(), true;
-  constexpr std::size_t kCheap = 40;
-  const std::size_t size = test_case.content.size();
-  if (random.Below(size + 1) <= kCheap) return false;
-  const std::size_t kept = random.Below(kCheap);
-  const Edit edit{random.Below(kept + 1), size - kept, ""};
-  test_case = WithEdits(test_case, {&edit, 1});
+bool BalanceLength(Format& format, Random& random, Input& input) {
+  if (random.Below(1000) == 0)
+    return Mutation::Apply(&Mutation::SlideFar, format, random, input), true;
+  constexpr std::uint64_t kCheap = 40;
+  if (random.Between(0, input.pad.length + (input.drawn ? 0 : input.body.size())) <= kCheap) {
+    return false;
+  }
+  input.pad = {};
+  if (!input.drawn) Mutation::Apply(&Mutation::CutDown, format, random, input);
   return true;
 }
 
-void MutateCase(Format& format, Random& random, Case& test_case) {
-  constexpr std::array kChanges = {&Mutation::MoveCutOntoTerminator, &Mutation::SpliceToken,
-                                   &Mutation::SlideToEdge, &Mutation::RecutMembers,
-                                   &Mutation::Redraw};
-  (Mutation(format, random, test_case).*random.Pick(kChanges))();
+void MutateInput(Format& format, Random& random, Input& input) {
+  constexpr std::array kChanges = {&Mutation::MoveCutOntoMark, &Mutation::SlideToEdge,
+                                   &Mutation::SpliceToken, &Mutation::RecutMembers,
+                                   &Mutation::RedrawConditions};
+  constexpr std::size_t kForDrawn = 2;
+  if (random.Percent(input.drawn ? 50 : 10)) return Redraw(format, random, input);
+  Mutation::Apply(kChanges.at(random.Below(input.drawn ? kForDrawn : kChanges.size())), format,
+                  random, input);
 }
 
 }  // namespace splitcheck::fuzz

@@ -9,8 +9,6 @@
 #include "campaign/run_record.h"
 #include "mutator.h"
 #include "splitcheck/fuzz/case_bytes.h"
-#include "splitcheck/properties/checker.h"
-#include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/render.h"
 
@@ -22,43 +20,42 @@ class CaseTarget final : public Target {
   explicit CaseTarget(std::unique_ptr<Subject> subject) : subject_(std::move(subject)) {}
 
   std::optional<std::string> Run(std::string_view input) override {
-    Verdict verdict = checker().Check(Decode(input));
+    if (!checker()) return checker().error().message;
+    Verdict verdict = (*checker())->CheckInput(input);
     RunRecord& record = OwnRunRecord();
     ++record.cases;
     if (verdict.status == Verdict::Status::kPass && verdict.split) ++record.split_cases;
     if (verdict.status == Verdict::Status::kRefused) ++record.refused_cases;
     if (verdict.status == Verdict::Status::kBroken) return verdict.message;
     if (verdict.failures.empty()) return std::nullopt;
-    return RenderFinding({.failure = std::move(verdict.failures.back())});
+    return RenderFinding({.failure = std::move(verdict.failures.back())},
+                         subject_->capabilities().drive);
   }
 
   std::string Mutate(std::string_view input, std::uint64_t seed,
                      const ByteMutator& mutate_bytes) override {
+    if (!checker()) return mutate_bytes(input);
+    Format& format = (*checker())->format();
     Random random(seed);
     const bool by_bytes = random.Percent(50);
-    std::string changed = by_bytes ? mutate_bytes(input) : std::string(input);
-    Case test_case = Decode(changed);
-    if (!by_bytes) MutateCase(checker().format(), random, test_case);
-    return BalanceLength(checker().format(), random, test_case) || !by_bytes
-               ? EncodeCase(std::move(test_case))
-               : changed;
+    std::string bytes = by_bytes ? mutate_bytes(input) : std::string(input);
+    Input changed = ParseInput(bytes, format);
+    if (!by_bytes) MutateInput(format, random, changed);
+    if (BalanceLength(format, random, changed) || !by_bytes) bytes = BytesOf(std::move(changed));
+    return bytes;
   }
 
   Subject* subject() override { return subject_.get(); }
 
  private:
   // The probe waits for the first input, so that the engine can catch a crash in it.
-  Checker& checker() {
-    if (!checker_) checker_.emplace(*subject_, Probe(*subject_).dialect);
+  Result<std::unique_ptr<InputChecker>>& checker() {
+    if (!checker_) checker_ = InputChecker::For(*subject_);
     return *checker_;
   }
 
-  Case Decode(std::string_view input) {
-    return DecodeCase(input, subject_->capabilities(), *checker().format().DialectOf({}));
-  }
-
   std::unique_ptr<Subject> subject_;
-  std::optional<Checker> checker_;
+  std::optional<Result<std::unique_ptr<InputChecker>>> checker_;
 };
 
 }  // namespace

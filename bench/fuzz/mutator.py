@@ -6,6 +6,7 @@ Run it in a checkout, after `ci/build fuzz splitcheck fuzz_named_reader`. Both s
 import argparse
 import os
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -26,7 +27,6 @@ def cost_to_catch(reader: str, seed: int, seconds: int, bytes_only: bool) -> tup
         settings["SPLITCHECK_BYTES_ONLY"] = "1"
     flags = [
         f"-seed={seed}",
-        f"-max_total_time={seconds - 1}",
         "-max_len=1024",
         "-timeout=1",
         "-print_final_stats=1",
@@ -44,6 +44,8 @@ def cost_to_catch(reader: str, seed: int, seconds: int, bytes_only: bool) -> tup
             env=os.environ | settings,
             capture_output=True,
             check=False,
+            # CPU time, so that a busy machine gives the same figures.
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds)),
         )
     after = os.times()
     executions = re.search(rb"number_of_executed_units: (\d+)", done.stderr)
@@ -56,7 +58,9 @@ def cost_to_catch(reader: str, seed: int, seconds: int, bytes_only: bool) -> tup
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--seconds", type=int, default=2, help="before giving up on a reader")
+    parser.add_argument(
+        "--seconds", type=int, default=2, help="of CPU, before giving up on a reader"
+    )
     arguments = parser.parse_args()
 
     print(f"{'medians':<32}{'structured':>22}{'bytes only':>22}")

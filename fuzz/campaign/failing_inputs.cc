@@ -7,7 +7,6 @@
 #include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/fuzz/corpus.h"
 #include "splitcheck/properties/files.h"
-#include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"
 #include "splitcheck/properties/shell_words.h"
@@ -33,8 +32,7 @@ Result<void> FailingInputs::StartAdapter() {
   Result<std::unique_ptr<Subject>> adapter = StartReaderOf(fuzzer_.program(), config_.limits);
   if (!adapter) return Forward(adapter);
   adapter_ = std::move(*adapter);
-  checker_.emplace(*adapter_, Probe(*adapter_).dialect);
-  return {};
+  return InputChecker::For(*adapter_).map([&](auto checker) { checker_ = std::move(checker); });
 }
 
 Result<void> FailingInputs::CheckRegressions(std::span<const SavedCase> regressions) {
@@ -126,22 +124,23 @@ Result<void> FailingInputs::Report(Artifact artifact) {
     artifact.is_confirmed = again->failed;
     if (again->failed && artifact.failure.cause.empty()) artifact.failure = FailureIn(again->log);
   }
-  is_done = is_done || is_repeat() ||
-            (checker_ && ReportAsCase(Decode(artifact.input), artifact)) ||
+  is_done = is_done || is_repeat() || (checker_ && ReportAsCase(artifact)) ||
             summary_.CountRepeat(KeyOf(artifact));
   if (!is_done) return ReportAsBytes(std::move(artifact));
   if (!reported_.contains(artifact.path)) fs::remove(artifact.path);
   return {};
 }
 
-bool FailingInputs::ReportAsCase(const Case& decoded, const Artifact& artifact) {
+bool FailingInputs::ReportAsCase(const Artifact& artifact) {
+  const std::optional<Case> decoded = checker_->Decode(artifact.input);
+  if (!decoded) return false;
   const bool is_violation = artifact.failure.kind == "violation";
   const auto key_of = [&](const Failure& failure) {
     if (!is_violation && !artifact.failure.cause.empty()) return KeyOf(artifact);
     return fuzzer_.program().family + Signature(failure) +
            (is_violation ? "" : Fingerprint(failure.failing));
   };
-  std::vector<Failure> failures = checker_->Check(decoded).failures;
+  std::vector<Failure> failures = checker_->Check(*decoded).failures;
   std::ranges::reverse(failures);  // A crash ends the check, so it is the last.
   for (Failure& failure : failures) {
     const std::string found_as = key_of(failure);
@@ -201,10 +200,11 @@ Result<void> FailingInputs::ReportAsBytes(Artifact artifact) {
           });
   CampaignFinding finding = FindingOf(artifact);
   finding.flaky = !artifact.is_confirmed && !config_.stop.stop_requested();
-  if (outcome && checker_) {
-    const Case decoded = Decode(artifact.input);
-    outcome = SaveCase({decoded, finding.kind + '-' + Fingerprint(decoded)}, config_.out / "cases")
-                  .map([&](const fs::path& path) { finding.case_path = path; });
+  const std::optional<Case> decoded = checker_ ? checker_->Decode(artifact.input) : std::nullopt;
+  if (outcome && decoded) {
+    outcome =
+        SaveCase({*decoded, finding.kind + '-' + Fingerprint(*decoded)}, config_.out / "cases")
+            .map([&](const fs::path& path) { finding.case_path = path; });
   }
   reported_.insert(artifact.path);
   ++count_;
@@ -236,10 +236,6 @@ CampaignFinding FailingInputs::FindingOf(Finding found) const {
           .failure = std::move(found.failure),
           .flaky = found.flaky,
           .case_path = std::move(found.case_path)};
-}
-
-Case FailingInputs::Decode(const std::string& input) const {
-  return DecodeCase(input, adapter_->capabilities(), *checker_->format().DialectOf({}));
 }
 
 }  // namespace splitcheck::fuzz

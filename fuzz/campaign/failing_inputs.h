@@ -13,8 +13,8 @@
 #include "folders.h"
 #include "libfuzzer.h"
 #include "live_summary.h"
+#include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/properties/case_file.h"
-#include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/report.h"
 
 namespace splitcheck::fuzz {
@@ -54,14 +54,13 @@ class FailingInputs {
   Result<std::filesystem::path> Save(const std::string& input) const;
   Result<void> Report(Artifact artifact);
   // Gives false, and does nothing, if the case passes through the adapter.
-  bool ReportAsCase(const Case& decoded, const Artifact& artifact);
+  bool ReportAsCase(const Artifact& artifact);
   Result<void> ReportAsBytes(Artifact artifact);
   void AddCaseFinding(CampaignFinding finding, const std::string& key, const std::string& alias);
 
   std::string KeyOf(const Artifact& artifact) const;
   CampaignFinding FindingOf(const Artifact& artifact) const;
   CampaignFinding FindingOf(Finding found) const;
-  Case Decode(const std::string& input) const;
 
   const LibFuzzer& fuzzer_;
   const CampaignConfig& config_;
@@ -71,7 +70,7 @@ class FailingInputs {
 
   std::recursive_mutex mutex_;
   std::unique_ptr<Subject> adapter_;
-  std::optional<Checker> checker_;
+  std::unique_ptr<InputChecker> checker_;
   std::set<std::filesystem::path> reported_;  // The inputs that findings name.
 };
 

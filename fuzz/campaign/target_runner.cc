@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "splitcheck/fuzz/case_bytes.h"
+#include "../input.h"
 #include "splitcheck/properties/files.h"
 
 namespace splitcheck::fuzz {
@@ -52,7 +52,7 @@ Result<void> TargetRunner::Replay() {
   if (!encoded) return Forward(encoded);
   for (const SavedCase& saved : *regressions) {
     if (summary_.IsOver()) break;
-    const std::string input = EncodeCase(saved.value);
+    const std::string input = BytesOf(RawInput(saved.value));
     if (input.size() > longest_input_) continue;
     Result<void> written = WriteFileAtomically(encoded->path() / Fingerprint(saved.value), input);
     if (!written) return written;

@@ -38,7 +38,7 @@ endif()
 
 add_custom_target(fuzzers)
 foreach(name crlf empty_lines compressed bzip2 delimiter quotes utf16 fixed_and_keyed planner
-             containers files stored_json adapter_lines abnf arguments)
+             chunks jsonl containers files stored_json adapter_lines abnf arguments)
   add_executable(${name}_fuzzer bundled_fuzzer.cc)
   target_compile_definitions(${name}_fuzzer PRIVATE "SPLITCHECK_TARGET_NAME=\"${name}\"")
   target_link_libraries(${name}_fuzzer PRIVATE splitcheck_fuzz_targets ${engine})

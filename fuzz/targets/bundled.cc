@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "fuzz/targets/raw.h"
-#include "splitcheck/properties/reference_subject.h"
-#include "splitcheck/properties/text_options.h"
+#include "splitcheck/properties/function_subject.h"
 #include "splitcheck/reader/kernels.h"
+#include "splitcheck/reader/record_reader.h"
 
 namespace splitcheck::fuzz {
 namespace {
@@ -15,11 +15,13 @@ namespace {
 // file's size chooses the kernel.
 class Narrowed final : public Subject {
  public:
-  Narrowed(Drive drive, const std::vector<Option>& options, std::vector<Codec> codecs)
+  Narrowed(Drive drive, const std::vector<Option>& options, std::vector<Codec> codecs,
+           std::string grammar = {})
       : reference_(MakeReferenceSubject(drive)), capabilities_(reference_->capabilities()) {
     capabilities_.options = options;
     capabilities_.codecs = std::move(codecs);
     capabilities_.huge_files = false;
+    capabilities_.grammar = std::move(grammar);
   }
 
   const Capabilities& capabilities() const override { return capabilities_; }
@@ -34,6 +36,45 @@ class Narrowed final : public Subject {
   Capabilities capabilities_;
   std::size_t kernels_ = KernelNames().size();
 };
+
+// A pipe that gives the chunks as they are, as far as the reader has room.
+class ChunkStream final : public ByteStream {
+ public:
+  explicit ChunkStream(std::span<std::string_view> chunks) : chunks_(chunks) {}
+
+  Result<std::size_t> Read(std::span<char> out) override {
+    while (!chunks_.empty() && chunks_.front().empty()) chunks_ = chunks_.subspan(1);
+    if (chunks_.empty()) return 0;
+    const std::size_t count = chunks_.front().copy(out.data(), out.size());
+    chunks_.front().remove_prefix(count);
+    return count;
+  }
+
+ private:
+  std::span<std::string_view> chunks_;
+};
+
+Records ReadStream(std::vector<std::string_view> chunks, const ReadOptions& options) {
+  ChunkStream stream(chunks);
+  RecordReader reader(stream, options);
+  Records records;
+  for (Record record; reader.Next(record);) records.emplace_back(record.value);
+  if (reader.error()) throw std::runtime_error(reader.error()->message);
+  return records;
+}
+
+std::unique_ptr<Target> MakeChunksTarget() {
+  using enum Option;
+  return MakeCaseTarget(
+      MakeSubject(ReadStream, {.options = {kBufferSize, kDelimiter, kQuote, kEscape, kEncoding},
+                               .codecs = {Codec::kGzip},
+                               .dialect = Declare({})}));
+}
+
+std::unique_ptr<Target> MakeJsonLinesTarget() {
+  return MakeCaseTarget(std::make_unique<Narrowed>(Drive::kRanges, std::vector{Option::kBufferSize},
+                                                   std::vector<Codec>(), "jsonl"));
+}
 
 class RawTarget : public Target {
  public:
@@ -94,6 +135,8 @@ std::span<const BundledTarget> BundledTargets() {
       Cases("utf16", {kBufferSize, kEncoding, kDelimiter, kQuote, kEscape, kSeparator}),
       Cases("fixed_and_keyed", {kBufferSize, kRecordLength, kSeparator, kSkipHeader}),
       Cases("planner", all, {}, Drive::kSize),
+      {"chunks", MakeChunksTarget},
+      {"jsonl", MakeJsonLinesTarget},
       Raw<KnobbedTarget>("containers", CheckContainer),
       Raw<KnobbedTarget>("files", CheckFiles),
       Raw("stored_json", CheckStoredJson),

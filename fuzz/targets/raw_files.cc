@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <fstream>
 
+#include "fuzz/input.h"
 #include "fuzz/targets/raw.h"
-#include "splitcheck/fuzz/case_bytes.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/reference_subject.h"
-#include "splitcheck/properties/text_options.h"
+#include "splitcheck/properties/text_format.h"
 #include "splitcheck/reader/input_files.h"
 #include "splitcheck/reader/plan.h"
 #include "splitcheck/reader/record_reader.h"
@@ -177,8 +177,10 @@ std::optional<std::string> CheckOnDisk(const fs::path& path, const std::string& 
 }
 
 Case DecodeAnyCase(std::string_view input) {
-  static const Capabilities kAll = MakeReferenceSubject()->capabilities();
-  return DecodeCase(input, kAll, {});
+  static const auto kFormat = MakeTextFormat({MakeReferenceSubject()->capabilities()}, {});
+  Case test_case = CaseOf(ParseInput(input, *kFormat), *kFormat).value();
+  test_case.hole.reset();
+  return test_case;
 }
 
 }  // namespace
@@ -199,12 +201,7 @@ std::optional<std::string> CheckContainer(std::string_view input) {
   const Result<std::uint64_t> count = RecordReader(source, all, options).Count();
   if (whole ? count != whole->count : count.has_value()) return "counting and reading disagree";
 
-  // A bzip2 stream's own CRC is checked only by a split that reads all of the stream.
-  const auto agrees = [&](const Answer& answer) {
-    if (answer == whole || stored.empty()) return true;
-    return !whole && options.codec == Codec::kBzip2 &&
-           count.error().message.find("stream checksum") != std::string::npos;
-  };
+  const auto agrees = [&](const Answer& answer) { return answer == whole || stored.empty(); };
   const std::uint64_t split_size = std::max(knobs.split_size, stored.size() / 16);
   if (split_size != 0 && !agrees(ReadPlanned(source, options, split_size)))
     return "the split size changes the result";

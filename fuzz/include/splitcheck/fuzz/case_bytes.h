@@ -1,18 +1,35 @@
-// Cases as a fuzzer's inputs: the content, then the settings, which are read from the end.
-// The form may change in any release. Only case files are for keeping.
+// Cases as a fuzzer's inputs. Their form may change in any release: only case files are for
+// keeping.
 #pragma once
 
-#include <string>
+#include <memory>
+#include <optional>
 #include <string_view>
+#include <vector>
 
-#include "splitcheck/properties/subject.h"
+#include "splitcheck/properties/checker.h"
 
 namespace splitcheck::fuzz {
 
-// Any bytes give a case that is quick to check, valid in `dialect`, and within `capabilities`.
-Case DecodeCase(std::string_view input, const Capabilities& capabilities, const Dialect& dialect);
+// Checks a subject, in the format that it declares, on a fuzzer's inputs.
+class InputChecker : public Checker {
+ public:
+  // An error is ChooseFormat's.
+  static Result<std::unique_ptr<InputChecker>> For(Subject& subject);
 
-// The inverse, for such a case. Any other comes back as a similar one.
-std::string EncodeCase(Case test_case);
+  // Any bytes give a case that is quick to check and within what the subject declares, unless its
+  // writer makes no file of them.
+  std::optional<Case> Decode(std::string_view input);
+
+  // The verdict on that case, with the failures of the writer.
+  Verdict CheckInput(std::string_view input);
+
+ private:
+  InputChecker(Subject& subject, std::unique_ptr<Format> chosen);
+
+  // What went wrong while the subject was probed. The empty input, which libFuzzer runs first,
+  // stands for these, so that no other input is blamed for them.
+  std::vector<Failure> first_failures_;
+};
 
 }  // namespace splitcheck::fuzz
