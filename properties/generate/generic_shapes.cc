@@ -1,11 +1,13 @@
 #include "splitcheck/properties/generic_shapes.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/large_layouts.h"
@@ -21,34 +23,54 @@ struct Straddle {
   std::uint64_t record = 0;  // Of the small file, one that holds it or is next to it.
 };
 
+// The marks that go wrong most often on an edge, the likeliest first.
+enum class MarkKind { kControl, kCharacter, kSeam, kAny };
+constexpr std::array kMarkKinds = {MarkKind::kControl, MarkKind::kCharacter, MarkKind::kSeam,
+                                   MarkKind::kAny};
+
 class Grower {
  public:
-  Grower(Format& format, std::uint64_t scale, Random& random)
-      : format_(format), scale_(scale), random_(random) {}
+  Grower(Format& format, std::uint64_t scale, std::uint64_t ordinal, Random& random)
+      : format_(format),
+        scale_(scale),
+        ordinal_(ordinal),
+        kind_(kMarkKinds[ordinal % kMarkKinds.size()]),
+        random_(random) {}
 
-  // Prefers a file of a few records that leave room for others in the large one.
-  bool DrawSmallFile() {
-    constexpr int kMostTries = 30;
+  // The best of some draws: one with a few records and, if `for_marks`, with the most marks of the
+  // kind whose turn it is. A file that is to be large is worth more draws.
+  bool DrawSmallFile(bool for_marks) {
+    constexpr std::uint64_t kMostDraws = 24;
+    const std::uint64_t least_draws = for_marks && scale_ > 4096 ? kMostDraws : 0;
     const Settings options = format_.DrawOptions(random_);
-    bool drawn = false;
-    for (int i = 0; i < kMostTries; ++i) {
-      std::optional<Case> file = format_.Draw(options, random_);
-      if (!file) continue;
-      drawn = Take(std::move(file));
-      const std::size_t wanted = i < kMostTries / 3 ? 3 : i < kMostTries / 2 ? 2 : 1;
-      if (outline_.records.size() >= wanted) break;
+    std::optional<Case> best;
+    std::pair<std::size_t, std::size_t> best_score;
+    for (std::uint64_t draws = 1; draws <= kMostDraws; ++draws) {
+      if (!Take(format_.Draw(options, random_))) continue;
+      const std::pair score(!for_marks                 ? 1
+                            : outline_.records.empty() ? 0
+                                                       : MarksOf(kind_).size(),
+                            std::min<std::size_t>(outline_.records.size(), 2));
+      if (!best || score > best_score) {
+        best = file_;
+        best_score = score;
+      }
+      const bool good = best_score.first > 0 && best_score.second == 2;
+      if (draws >= least_draws && (good || draws >= kMostDraws / 2)) break;
     }
-    return drawn;
+    return Take(std::move(best));
   }
 
   // A reader's buffers count from the file's start, from its split's, or from a step back. So the
   // first split has marks on the edges of the first kind, and the second on those of another.
   void PutMarksOnEdges() {
     std::vector<Straddle> straddles(random_.OneOf({1, 1, 7}));
-    for (Straddle& straddle : straddles) straddle = PickStraddle();
+    for (Straddle& straddle : straddles) {
+      straddle = PickStraddle(&straddle == straddles.data() ? kind_ : random_.Pick(kMarkKinds));
+    }
     const std::uint64_t origin = scale_ + random_.OneOf({0, 0, 1, 3, 17});
     cuts_ = {origin + random_.OneOf({0, 0, 0, 1})};
-    const auto filler = random_.Percent(30) ? Pad::Filler::kRecords : Pad::Filler::kInsideRecord;
+    const auto filler = random_.Percent(20) ? Pad::Filler::kRecords : Pad::Filler::kInsideRecord;
     const Range records = straddles.size() == 1 ? Range{straddles[0].record, 1} : AllRecords();
     const std::set<std::uint64_t> edges = Edges(BytesOf(records));
     Take(format_.Repeated(file_, records, 2 * edges.size() + 2), /*outline=*/false);
@@ -65,7 +87,7 @@ class Grower {
         if (at == std::string::npos || at + moved + straddle.phase > start + edge) continue;
         pads.push_back({at, start + edge - straddle.phase - at - moved, filler});
         moved += pads.back().length;
-        from = at + straddle.text.size();
+        from = at + std::max<std::uint64_t>(straddle.text.size(), 1);
       }
     }
     if (Take(format_.Padded(file_, pads), /*outline=*/false)) return;
@@ -73,17 +95,18 @@ class Grower {
     Take(format_.Repeated(file_, records, 2 * scale_ / BytesOf(records) + 1), /*outline=*/false);
   }
 
+  // A stream's first file has a record longer than its scale, with one cut just after its start.
   void LengthenRecords() {
-    for (int n = random_.OneOf({1, 1, 2}); n > 0; --n) {
-      const Range record = outline_.records.empty() ? Range{0, file_.content.size()}
-                                                    : random_.Pick(outline_.records);
-      const std::uint64_t length = random_.Percent(40) ? RoundNear(scale_) + Nudge()
-                                                       : scale_ + 8 + random_.Below(scale_ / 2);
+    const bool first = ordinal_ == 0;
+    for (int n = first ? 1 : random_.OneOf({1, 1, 2}); n > 0; --n) {
+      const auto [record, offset] = PickPlaceInRecord();
+      const std::uint64_t length = !first && random_.Percent(40)
+                                       ? RoundNear(scale_) + Nudge()
+                                       : scale_ + 8 + random_.Below(scale_ / 2);
       if (record.length >= length) continue;
-      const Pad pad{record.start + random_.Between(record.length / 2,
-                                                   std::max(record.length, std::uint64_t{1}) - 1),
-                    length - record.length, Pad::Filler::kInsideRecord};
+      const Pad pad{offset, length - record.length, Pad::Filler::kInsideRecord};
       if (!Take(format_.Padded(file_, {&pad, 1}))) continue;
+      if (first) return cuts_.push_back(record.start + 1);
       for (std::uint64_t& cut : cuts_) cut += cut > pad.offset ? pad.length : 0;
       const std::uint64_t early = record.start + random_.Skewed(8);
       if (random_.Percent(75)) cuts_.push_back(early);
@@ -126,8 +149,8 @@ class Grower {
     for (std::uint64_t cut = step; cut < size; cut += step) cuts_.push_back(cut);
   }
 
-  Case Finish(std::uint64_t ordinal) {
-    return CompleteLarge(format_, std::move(file_), std::move(cuts_), ordinal, random_);
+  Case Finish() {
+    return CompleteLarge(format_, std::move(file_), std::move(cuts_), ordinal_, random_);
   }
 
  private:
@@ -158,7 +181,7 @@ class Grower {
 
   // The round numbers, and the multiples of a binary or a decimal stride that has room for `bytes`.
   std::set<std::uint64_t> Edges(std::uint64_t bytes) {
-    constexpr std::uint64_t kMostStrides = 128;
+    constexpr std::uint64_t kMostStrides = 256;
     std::uint64_t stride = random_.OneOf({16, 16, 125});
     while (stride < 2 * bytes || stride * kMostStrides < scale_) stride *= 2;
     const std::vector<std::uint64_t> numbers = RoundNumbers(scale_);
@@ -171,26 +194,57 @@ class Grower {
     return edges;
   }
 
-  // Each text counts once, however often it comes. Half are where a record starts or ends.
-  Straddle PickStraddle() {
-    std::map<std::string_view, Range> distinct;
-    const bool at_seams = random_.Percent(50);
-    const bool only_long = random_.Percent(70);
-    for (const bool choosy : {true, false}) {
-      for (const Range mark : distinct.empty() ? outline_.marks : std::vector<Range>()) {
-        const auto record = RecordAt(mark.start);
-        const bool inside = record != outline_.records.end() && record->start <= mark.start;
-        const bool at_seam = inside && (record->start == mark.start || record->end() == mark.end());
-        if (choosy && (!inside || (at_seams && !at_seam) || (only_long && mark.length < 2)))
-          continue;
-        distinct.emplace(std::string_view(file_.content).substr(mark.start, mark.length), mark);
+  // A record and an offset in it, preferably one at which padding makes that record longer.
+  std::pair<Range, std::uint64_t> PickPlaceInRecord() {
+    constexpr int kMostTries = 4;
+    if (outline_.records.empty()) return {{0, file_.content.size()}, file_.content.size()};
+    for (int tries = 1;; ++tries) {
+      const std::size_t index = random_.Below(outline_.records.size());
+      const Range record = outline_.records[index];
+      const Pad trial{record.start + record.length / 2 + random_.Below(record.length / 2 + 1) -
+                          (record.length > 1 ? 1 : 0),
+                      64, Pad::Filler::kInsideRecord};
+      if (tries == kMostTries || file_.content.size() > scale_) return {record, trial.offset};
+      const std::optional<Case> padded = format_.Padded(file_, {&trial, 1});
+      const std::vector<Range> records =
+          padded ? format_.OutlineOf(*padded).records : Outline().records;
+      if (index < records.size() && records[index].length > record.length) {
+        return {record, trial.offset};
       }
     }
+  }
+
+  // By their text and the next byte of their record, so that a rare sequel counts like a common
+  // one.
+  std::map<std::string_view, Range> MarksOf(MarkKind kind) const {
+    std::map<std::string_view, Range> distinct;
+    for (const Range mark : outline_.marks) {
+      const auto text = std::string_view(file_.content).substr(mark.start, mark.length);
+      const auto record = RecordAt(mark.start);
+      const bool inside = record != outline_.records.end() && record->start <= mark.start;
+      const bool is_long = inside && text.size() > 1;
+      const auto first = static_cast<unsigned char>(is_long ? text[0] : ' ');
+      if (kind == MarkKind::kAny || (kind == MarkKind::kControl && first < ' ') ||
+          (kind == MarkKind::kCharacter && first >= 0x80) ||
+          (kind == MarkKind::kSeam && inside &&
+           (record->start == mark.start || record->end() == mark.end()))) {
+        distinct.emplace(
+            std::string_view(file_.content)
+                .substr(mark.start, mark.length + (inside && mark.end() < record->end() ? 1 : 0)),
+            mark);
+      }
+    }
+    return distinct;
+  }
+
+  Straddle PickStraddle(MarkKind kind) {
+    std::map<std::string_view, Range> distinct = MarksOf(kind);
+    if (distinct.empty()) distinct = MarksOf(MarkKind::kAny);
     if (distinct.empty()) return {file_.content.substr(0, 1)};
     const auto& [text, mark] = *std::next(distinct.begin(), random_.Below(distinct.size()));
-    const std::uint64_t phase = text.size() > 1 && random_.Percent(75)
-                                    ? random_.Between(1, text.size() - 1)
-                                    : random_.Between(0, text.size() + 1);
+    const std::uint64_t phase = mark.length > 1 && random_.Percent(80)
+                                    ? random_.Between(1, mark.length - 1)
+                                    : random_.Between(0, mark.length + 1);
     const std::uint64_t record = RecordAt(mark.start) - outline_.records.begin();
     return {std::string(text), phase, record < outline_.records.size() ? record : 0};
   }
@@ -201,6 +255,8 @@ class Grower {
 
   Format& format_;
   const std::uint64_t scale_;
+  const std::uint64_t ordinal_;
+  const MarkKind kind_;
   Random& random_;
   Case file_;
   Outline outline_;
@@ -213,10 +269,10 @@ std::vector<LargeShape> GenericShapes(Format& format) {
   const auto make = [&format](void (Grower::*grow)()) {
     return [&format, grow](std::uint64_t scale, std::uint64_t ordinal,
                            Random& random) -> std::optional<Case> {
-      Grower grower(format, scale, random);
-      if (!grower.DrawSmallFile()) return std::nullopt;
+      Grower grower(format, scale, ordinal, random);
+      if (!grower.DrawSmallFile(grow == &Grower::PutMarksOnEdges)) return std::nullopt;
       (grower.*grow)();
-      return grower.Finish(ordinal);
+      return grower.Finish();
     };
   };
   return {{{8, 11, 13, 14, 16, 18, 20, 22}, 3, make(&Grower::PutMarksOnEdges)},

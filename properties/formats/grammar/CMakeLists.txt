@@ -19,3 +19,4 @@ add_subdirectory(mutants)
 
 splitcheck_add_test(grammar_test LABEL search SOURCES abnf_test.cc grammar_format_test.cc
                     LIBRARIES splitcheck::properties)
+splitcheck_add_python_test(grammar.command command_test.py)

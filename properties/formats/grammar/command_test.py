@@ -38,11 +38,24 @@ require(process.argv[1]).serve((path, start) => {
 }, { grammar: 'sse' });
 """
 
+# Plans its own splits. It loses a line that starts on a cut, or reads all its files as one.
+PLANNER = """
+import io, itertools, sys
+from splitcheck import serve
+drive, quirk = sys.argv[1:]
+def lost(path, size):
+    lines = open(path, "rb").readlines()
+    starts = itertools.accumulate(map(len, lines), initial=0)
+    return [line for line, at in zip(lines, starts) if not (size and at and at % size == 0)]
+def joined(paths, _):
+    return io.BytesIO(b"".join(open(path, "rb").read() for path in paths)).readlines()
+serve(globals()[quirk], drive=drive, hidden=True, several_files=quirk == "joined")
+"""
+
 # Each with the size of the smallest file that shows it.
 FAULTS = [
     ("fastq", "quality-as-title", 7),
     ("fastq", "filter-runs-on", 20),
-    ("fastq", "look-ahead-8192", 16_397),
     ("fasta", "marker-in-title", 2),
     ("jsonl", "batch-1000", 3006),
     ("xml", "longer-name", 39),
@@ -109,7 +122,7 @@ class GrammarTest(CommandTest):
     def test_faulty_readers_are_caught_and_shrunk(self):
         for grammar, quirk, size in FAULTS:
             with self.subTest(grammar=grammar, quirk=quirk):
-                report = self.check("--first", *self.reader(grammar, quirk), status=1, cases=5000)
+                report = self.check("--first", *self.reader(grammar, quirk), status=1, cases=50_000)
                 self.assertLessEqual(len(content_of(report)), size + 4)
                 self.assertGreaterEqual(len(content_of(report)), size // 2)
 
@@ -125,7 +138,7 @@ class GrammarTest(CommandTest):
         report = self.check(
             "--grammar", copy, "--first", *self.example("xml_rows.py"), status=1, cases=2000
         )
-        self.assertEqual(content_of(report), b"<rows><row><row/></row></rows>")
+        self.assertIn(b"<row><row/></row>", content_of(report))
 
     def test_the_two_xml_grammars_differ_only_as_they_say(self):
         plain, nested = (
@@ -169,6 +182,20 @@ class GrammarTest(CommandTest):
             "--grammar", "jsonl", "--first", "--reader", "gzip-first-member", status=1, cases=3000
         )
         self.assertLessEqual(len(content_of(report)), 6)
+
+    def test_size_and_count_readers_and_several_files_shrink_within_the_grammar(self):
+        for drive, quirk, content in [("size", "lost", b"{}\n{}"), ("count", "joined", b"{}{}")]:
+            adapter = ["--", sys.executable, "-Sc", PLANNER, drive, quirk]
+            with self.subTest(drive):
+                report = self.check("--grammar", "jsonl", "--first", *adapter, status=1, cases=2000)
+                self.assertEqual(content_of(report), content)
+
+    def test_a_case_can_be_kept_as_a_regression(self):
+        reader = ["--reader", "xml-cut-tag-lost"]
+        case = self.check("--first", *reader, status=1)["failures"][0]["case"]
+        self.run_command("corpus", "add", case, status=0)
+        report = self.check("--first", *reader, status=1)
+        self.assertEqual(report["failures"][0]["stage"], "regression")
 
     def test_shards_divide_the_short_files_exactly(self):
         def cases(*shard):

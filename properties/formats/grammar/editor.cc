@@ -15,14 +15,6 @@ struct Derived {
   Derivation derivation;
 };
 
-std::vector<std::uint64_t> FileEnds(const Grammar& grammar, Steps steps) {
-  const Tree tree(grammar, steps);
-  std::vector<std::uint64_t> ends;
-  for (const std::size_t root : tree.Roots()) ends.push_back(tree.offset(tree.end(root)));
-  ends.pop_back();
-  return ends;
-}
-
 }  // namespace
 
 Case Editor::NewCase(Derivation file, const Settings& options) const {
@@ -35,33 +27,20 @@ void Editor::Attach(Derivation derivation, Case& test_case) const {
   test_case.format = format_;
   test_case.held_to = OwnReadOnly{};
   if (counts_records_) test_case.held_to = RecordSpans{RecordsOf(grammar_, derivation)};
-  if (!test_case.file_ends.empty()) test_case.file_ends = FileEnds(grammar_, derivation);
   test_case.structure = {
       std::make_shared<const Derived>(Derived{shared_grammar_, std::move(derivation)})};
 }
 
 std::shared_ptr<const Derivation> Editor::DerivationOf(const Case& test_case) const {
-  // The content may have been changed, or joined to other files, since the structure was made.
+  // Several files have a structure of their own, and are edited one by one.
+  if (!test_case.file_ends.empty()) return nullptr;
   const auto* own = static_cast<const Derived*>(test_case.structure.value.get());
   if (own != nullptr && test_case.format == format_ && own->grammar == shared_grammar_ &&
-      TextOf(grammar_, own->derivation) == test_case.content &&
-      FileEnds(grammar_, own->derivation) == test_case.file_ends) {
+      TextOf(grammar_, own->derivation) == test_case.content) {
     return {test_case.structure.value, &own->derivation};
   }
-  std::optional<Derivation> found = Recognized(test_case);
+  std::optional<Derivation> found = Recognize(grammar_, grammar_.file(), test_case.content);
   return found ? std::make_shared<const Derivation>(std::move(*found)) : nullptr;
-}
-
-std::optional<Derivation> Editor::Recognized(const Case& test_case) const {
-  Derivation files;
-  for (const Range& file : test_case.Files()) {
-    const std::optional<Derivation> one =
-        Recognize(grammar_, grammar_.file(),
-                  std::string_view(test_case.content).substr(file.start, file.length));
-    if (!one) return std::nullopt;
-    Append(*one, files);
-  }
-  return files;
 }
 
 std::optional<Case> Editor::Revised(const Case& test_case, Revision revision) const {
@@ -85,20 +64,16 @@ Outline Editor::OutlineOf(const Case& test_case) const {
   const std::shared_ptr<const Derivation> derivation = DerivationOf(test_case);
   if (!derivation) return {};
   Outline outline{RecordsOf(grammar_, *derivation), MarksOf(grammar_, *derivation)};
-  // What lies between two records of a file goes with the first.
-  auto file_end = test_case.file_ends.begin();
+  // What lies between two records goes with the first.
   for (std::size_t i = 1; i < outline.records.size(); ++i) {
-    Range& record = outline.records[i - 1];
-    while (file_end != test_case.file_ends.end() && *file_end <= record.start) ++file_end;
-    if (file_end == test_case.file_ends.end() || *file_end > outline.records[i].start) {
-      record.length = outline.records[i].start - record.start;
-    }
+    outline.records[i - 1].length = outline.records[i].start - outline.records[i - 1].start;
   }
   return outline;
 }
 
 std::optional<Case> Editor::Edited(const Case& test_case, std::span<const Edit> edits) const {
   constexpr std::size_t kFewEdits = 16;
+  if (!test_case.file_ends.empty()) return std::nullopt;
   Case edited = WithEdits(test_case, edits);
   std::optional<Derivation> derivation;
   if (const auto before = edits.size() <= kFewEdits ? DerivationOf(test_case) : nullptr) {
@@ -108,9 +83,9 @@ std::optional<Case> Editor::Edited(const Case& test_case, std::span<const Edit> 
       derivation = Reparsed(grammar_, *derivation, TextOf(grammar_, *derivation),
                             {edit->start, edit->length}, edit->replacement);
     }
-    if (!derivation && edits.size() == 1 && test_case.file_ends.empty()) return std::nullopt;
+    if (!derivation && edits.size() == 1) return std::nullopt;
   }
-  if (!derivation) derivation = Recognized(edited);
+  if (!derivation) derivation = Recognize(grammar_, grammar_.file(), edited.content);
   if (!derivation) return std::nullopt;
   Attach(std::move(*derivation), edited);
   return edited;

@@ -28,7 +28,7 @@ class Editor {
 
   Case NewCase(Derivation file, const Settings& options) const;
 
-  // The case's own, or else one that is found for its content. It has a root for each file.
+  // The case's own, or else one that is found for its content. Null if there is none.
   std::shared_ptr<const Derivation> DerivationOf(const Case& test_case) const;
 
   // `revision` is of the case's derivation.
@@ -41,7 +41,6 @@ class Editor {
   std::optional<Case> Repeated(const Case& test_case, Range records, std::uint64_t copies);
 
  private:
-  std::optional<Derivation> Recognized(const Case& test_case) const;
   void Attach(Derivation derivation, Case& test_case) const;
 
   const std::shared_ptr<const Grammar> shared_grammar_;

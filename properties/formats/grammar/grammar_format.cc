@@ -143,10 +143,15 @@ class GrammarFormat final : public Format {
 
   std::vector<ShrinkStep> ShrinkSteps(const Case& test_case) override {
     const std::size_t size = test_case.content.size();
+    // The shrinker gives up on a large file after a few hundred vain tries. So the steps that gain
+    // most come again between the others, and its many nodes are tried in full only at the end.
+    constexpr std::size_t kFewOffers = 12;
+    const std::vector<ShrinkStep> bold = EdgeKeepingSteps(editor_, size);
     std::vector<ShrinkStep> steps;
     for (std::vector<ShrinkStep>& some :
-         std::array{TailSteps(editor_, size), std::vector{SimplifyEverywhere(editor_)},
-                    RangeSteps(editor_, size), RecordSteps(*this, test_case), NodeSteps(editor_),
+         std::array{bold, std::vector{SimplifyEverywhere(editor_)}, NodeSteps(editor_, kFewOffers),
+                    DropSteps(editor_, size), bold, RefillSteps(editor_, size), bold,
+                    RecordSteps(*this, test_case), NodeSteps(editor_, kUnbounded),
                     std::vector{DeleteBytes(editor_)}}) {
       std::ranges::move(some, std::back_inserter(steps));
     }

@@ -50,13 +50,9 @@ class AnyGrammar : public testing::TestWithParam<BundledGrammar> {
  protected:
   // The recogniser shares nothing with the generators but the grammar.
   testing::AssertionResult IsInGrammar(const Case& test_case) const {
-    std::size_t records = 0;
-    for (const Range file : test_case.Files()) {
-      const std::string text = test_case.content.substr(file.start, file.length);
-      const std::optional<Derivation> found = Recognize(grammar_, grammar_.file(), text);
-      if (!found) return testing::AssertionFailure() << "not in the grammar: " << Escape(text);
-      records += RecordsOf(grammar_, *found).size();
-    }
+    const std::optional<Derivation> found = Recognize(grammar_, grammar_.file(), test_case.content);
+    if (!found) return testing::AssertionFailure() << "not in it: " << Escape(test_case.content);
+    const std::size_t records = RecordsOf(grammar_, *found).size();
     if (records == SpansOf(test_case).size()) return testing::AssertionSuccess();
     return testing::AssertionFailure() << records << " records in " << Escape(test_case.content);
   }
@@ -164,11 +160,7 @@ TEST_P(AnyGrammar, ShrinksOnlyToSimplerFilesInTheGrammar) {
   };
   for (int i = 0; i < 4; ++i) {
     Case file = DrawGrown();
-    if (i == 0) {
-      // Two files, and no derivation, as in a case that was saved.
-      file.file_ends = {file.content.size()};
-      file.content += Draw().content;
-    }
+    if (i == 0) file.structure = {};  // As in a case that was saved.
     file.splitting = Cuts{{file.content.size() / 3}};
     for (const ShrinkStep& step : format_->ShrinkSteps(file)) {
       step(file, [&](const Case& smaller) {

@@ -1,6 +1,7 @@
 #include "long_runs.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "padding.h"
 #include "tree.h"
@@ -28,12 +29,12 @@ LongRun DrawLongRun(const Grammar& grammar, SymbolId symbol, std::uint64_t bytes
   const std::uint64_t room = repeats ? grammar[symbol].most - tree.ItemsOf(node) : kUnbounded;
 
   const std::uint64_t wanted = choices.OneOf({1, 1, 2, 5, 200});
-  constexpr std::uint64_t kSpareLoops = 3;
+  constexpr std::uint64_t kSpareLoops = 6;
   Loop unit;
   std::vector<Derivation> closings;
   std::uint64_t period = 0;
   while (closings.size() < std::min(wanted + kSpareLoops, room) && period < bytes &&
-         (closings.size() < wanted || period % 2 == 0)) {
+         (closings.size() < wanted || std::gcd(period, 10) != 1)) {
     Loop loop = drawer.DrawLoop(symbol, choices);
     period += TextOf(grammar, loop.open).size() + TextOf(grammar, loop.close).size();
     Append(loop.open, unit.open);
@@ -55,7 +56,13 @@ LongRun DrawLongRun(const Grammar& grammar, SymbolId symbol, std::uint64_t bytes
 
   const std::uint64_t start = tree.offset(open_at);
   const std::uint64_t length = copies * period;
-  if (choices.Percent(60)) run.cuts.push_back(start - choices.Skewed(start));
+  if (choices.Percent(35)) run.cuts.push_back(start - choices.Skewed(start));
+  for (const Range record : RecordsOf(grammar, small)) {
+    // The long record is then the first of its split, or the last.
+    if (record.start <= start && start < record.end() && choices.Percent(70)) {
+      run.cuts.push_back(record.start + choices.OneOf({0, -1, 1}));
+    }
+  }
   if (choices.Percent(30)) run.cuts.push_back(start + choices.Skewed(length));
   if (choices.Percent(40)) run.cuts.push_back(start + length - choices.Skewed(length));
   return run;

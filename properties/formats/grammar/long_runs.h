@@ -17,8 +17,8 @@ struct LongRun {
 std::vector<SymbolId> RunSymbols(const Grammar& grammar);
 
 // A file with about `bytes` more in one node of `symbol`. It may be a long comment or field, or a
-// great many blank lines or varied records. What is copied has an odd length if it can, and so
-// meets the edges of a binary buffer at every phase.
+// great many blank lines or varied records. The length of what is copied is prime to 10
+// if it can be, so that it meets the edges of a round buffer at every phase.
 LongRun DrawLongRun(const Grammar& grammar, SymbolId symbol, std::uint64_t bytes, Drawer& drawer,
                     Choices& choices);
 

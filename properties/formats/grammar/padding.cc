@@ -73,7 +73,11 @@ class Padder::Plan {
     } else {
       std::size_t record = last;
       while (record > first && !IsRecord(tree_, record - 1)) --record;
-      if (fill(record, plain, pad.length) || fill(record, inside, pad.length)) return true;
+      const auto fill_new_item = [&](const Site& site) { return FillNewItem(site, pad.length); };
+      if (fill(record, plain, pad.length) || AnySite(record, last, fill_new_item) ||
+          fill(record, inside, pad.length)) {
+        return true;
+      }
     }
     return fill(first, plain, pad.length) || fill(first, any, pad.length) || share(first, any) ||
            (first > 0 && (fill(0, any, pad.length) || share(0, any)));
@@ -153,6 +157,32 @@ class Padder::Plan {
           Insert(site, other.loop, others);
           return true;
         }
+      }
+    }
+    return false;
+  }
+
+  // One new item, such as a comment or a field, with letters in it.
+  bool FillNewItem(const Site& site, std::uint64_t length) {
+    const Grammar& grammar = tree_.grammar();
+    for (const Unit& unit : UnitsAt(site)) {
+      if (unit.records > 0 || !unit.loop.close.empty() || unit.bytes > length) continue;
+      const Steps item = unit.loop.open;
+      for (std::size_t step = 0; step < item.size(); ++step) {
+        const Symbol& symbol = grammar[item[step].symbol];
+        if (symbol.most != kUnbounded || !item[step].closes) continue;
+        const Cost letter = grammar.facts(symbol.parts[0]).simplest;
+        if (letter.bytes != 1 || letter.oddness > Oddness("9") ||
+            grammar.facts(symbol.parts[0]).holds_records) {
+          continue;
+        }
+        Loop filled;
+        Append(item.first(step), filled.open);
+        AppendCopies(Simplest(grammar, symbol.parts[0]), {}, length - unit.bytes, filled.open,
+                     filled.close);
+        Append(item.subspan(step), filled.open);
+        Insert(site, filled, 1);
+        return true;
       }
     }
     return false;

@@ -71,7 +71,8 @@ class Reparser {
     if (!text) return std::nullopt;
     std::optional<Derivation> steps = RecognizeItems(tree_.grammar(), tree_[repeat].symbol, *text);
     if (!steps) return std::nullopt;
-    items += Tree(tree_.grammar(), *steps).Roots().size();
+    const Tree parsed(tree_.grammar(), *steps);
+    for (std::size_t item = 0; item < parsed.size(); item = parsed.end(item)) ++items;
     const Symbol& symbol = tree_.grammar()[tree_[repeat].symbol];
     if (items < symbol.least || items > symbol.most) return std::nullopt;
     return Splice{begin, end, std::move(*steps)};

@@ -122,17 +122,24 @@ class Simplifier {
   std::set<SymbolId> seen_;
 };
 
-// After a success the step goes on from the same node, since the earlier ones have just failed.
-ShrinkStep ForEachNode(const Editor& editor, bool (Simplifier::*simplify)(std::size_t)) {
-  return [&editor, simplify, next = std::make_shared<std::size_t>()](const Case& test_case,
-                                                                     const Offer& offer) {
+// Goes from the end of the file, where a change moves nothing off an edge, and takes a node before
+// its children. After a success it goes on from the same place, since the later ones have just
+// failed.
+ShrinkStep ForEachNode(const Editor& editor, bool (Simplifier::*simplify)(std::size_t),
+                       std::size_t most_offers) {
+  return [&editor, simplify, most_offers, passed = std::make_shared<std::size_t>()](
+             const Case& test_case, const Offer& offer) {
     const std::shared_ptr<const Derivation> derivation = editor.DerivationOf(test_case);
     if (!derivation) return false;
     const Tree tree(editor.grammar(), *derivation);
-    Simplifier simplifier(editor, test_case, tree, offer);
-    for (; *next < tree.size(); ++*next) {
-      const Step& step = tree[*next];
-      if (!step.closes && tree.length(*next) > 0 && (simplifier.*simplify)(*next)) return true;
+    std::size_t offers = 0;
+    const Offer counted = [&](Case simpler) { return ++offers, offer(std::move(simpler)); };
+    Simplifier simplifier(editor, test_case, tree, counted);
+    for (; *passed < tree.size() && offers < most_offers; ++*passed) {
+      const std::size_t last = tree.size() - 1 - *passed;
+      if (!tree[last].closes && tree[last].type != Step::Type::kLeaf) continue;
+      const std::size_t node = tree[last].closes ? tree.parent(last) : last;
+      if (tree.length(node) > 0 && (simplifier.*simplify)(node)) return true;
     }
     return false;
   };
@@ -141,12 +148,13 @@ ShrinkStep ForEachNode(const Editor& editor, bool (Simplifier::*simplify)(std::s
 }  // namespace
 
 ShrinkStep SimplifyEverywhere(const Editor& editor) {
-  return ForEachNode(editor, &Simplifier::SimplifyAllLike);
+  return ForEachNode(editor, &Simplifier::SimplifyAllLike, kUnbounded);
 }
 
-std::vector<ShrinkStep> NodeSteps(const Editor& editor) {
-  return {ForEachNode(editor, &Simplifier::Remove), ForEachNode(editor, &Simplifier::Hoist),
-          ForEachNode(editor, &Simplifier::Swap)};
+std::vector<ShrinkStep> NodeSteps(const Editor& editor, std::size_t most_offers) {
+  return {ForEachNode(editor, &Simplifier::Remove, most_offers),
+          ForEachNode(editor, &Simplifier::Hoist, most_offers),
+          ForEachNode(editor, &Simplifier::Swap, most_offers)};
 }
 
 }  // namespace splitcheck::grammar

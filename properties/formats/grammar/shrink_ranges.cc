@@ -215,17 +215,22 @@ void AddSteps(Editor& editor, bool (RangeShrinker::*shrink)(std::uint64_t),
 
 }  // namespace
 
-std::vector<ShrinkStep> TailSteps(Editor& editor, std::uint64_t size) {
+std::vector<ShrinkStep> EdgeKeepingSteps(Editor& editor, std::uint64_t size) {
   std::vector<ShrinkStep> steps;
   AddSteps(editor, &RangeShrinker::DropTail, PowersOfTwo(1, size), steps);
+  if (size > kSmallContent) AddSteps(editor, &RangeShrinker::Move, RoundNumbers(size), steps);
   return steps;
 }
 
-std::vector<ShrinkStep> RangeSteps(Editor& editor, std::uint64_t size) {
+std::vector<ShrinkStep> DropSteps(Editor& editor, std::uint64_t size) {
+  std::vector<ShrinkStep> steps;
+  if (size > kSmallContent) AddSteps(editor, &RangeShrinker::Drop, PowersOfTwo(1, size), steps);
+  return steps;
+}
+
+std::vector<ShrinkStep> RefillSteps(Editor& editor, std::uint64_t size) {
   std::vector<ShrinkStep> steps;
   if (size <= kSmallContent) return steps;
-  AddSteps(editor, &RangeShrinker::Move, RoundNumbers(size), steps);
-  AddSteps(editor, &RangeShrinker::Drop, PowersOfTwo(1, size), steps);
   AddSteps(editor, &RangeShrinker::PullCut, PowersOfTwo(1, size), steps);
   AddSteps(editor, &RangeShrinker::Flatten, PowersOfTwo(16, size), steps);
   return steps;

@@ -40,12 +40,6 @@ std::size_t Tree::StretchEnd(std::size_t start) const {
   return start;
 }
 
-std::vector<std::size_t> Tree::Siblings(std::size_t first) const {
-  std::vector<std::size_t> nodes;
-  for (; first < size() && !steps_[first].closes; first = end(first)) nodes.push_back(first);
-  return nodes;
-}
-
 std::uint64_t Tree::ItemsIn(std::size_t child) const {
   return steps_[child].type == Type::kRun ? steps_[child].value * ItemsOf(child) : 1;
 }

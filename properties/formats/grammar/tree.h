@@ -69,9 +69,6 @@ class Tree {
   // False for a node that has its start and its end on different sides of a nest's core.
   bool Replaceable(std::size_t node) const { return stretch(node) == stretch(end(node)); }
 
-  // A derivation has a root for each file.
-  std::vector<std::size_t> Roots() const { return Siblings(0); }
-  std::vector<std::size_t> Children(std::size_t node) const { return Siblings(node + 1); }
   // How many items a child of a repeat stands for, and how many the whole repeat has.
   std::uint64_t ItemsIn(std::size_t child) const;
   std::uint64_t ItemsOf(std::size_t repeat) const { return places_[repeat].items; }
@@ -93,8 +90,6 @@ class Tree {
     std::uint32_t stretch = kNone;
     std::uint32_t items = 0;
   };
-
-  std::vector<std::size_t> Siblings(std::size_t first) const;
 
   const Grammar& grammar_;
   Steps steps_;

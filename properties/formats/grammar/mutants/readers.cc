@@ -2,26 +2,9 @@
 
 #include <utility>
 
+#include "properties/mutants/simple_reader.h"
+
 namespace splitcheck::grammar::mutants {
-namespace {
-
-class ReaderSubject final : public Subject {
- public:
-  ReaderSubject(Capabilities capabilities, Catalog::Read read)
-      : capabilities_(std::move(capabilities)), read_(std::move(read)) {}
-
-  const Capabilities& capabilities() const override { return capabilities_; }
-
-  void Read(const Request& request, Reply& reply) override {
-    read_(request.file->bytes(), request.ranges, reply);
-  }
-
- private:
-  Capabilities capabilities_;
-  Catalog::Read read_;
-};
-
-}  // namespace
 
 std::size_t RangeReader::FirstStart() const {
   if (range_.start == 0) return NextAfter(0);
@@ -69,7 +52,14 @@ void Catalog::Add(TestReader reader, Drive drive, const Read& read) {
   Capabilities capabilities = declared;
   capabilities.name = reader.name;
   capabilities.drive = drive;
-  reader.make_in_process = [=] { return std::make_unique<ReaderSubject>(capabilities, read); };
+  reader.make_in_process = [=] {
+    return std::make_unique<splitcheck::mutants::SimpleReader>(
+        capabilities,
+        [read](const Request& request, Reply& reply) {
+          read(request.file->bytes(), request.ranges, reply);
+        },
+        nullptr);
+  };
   readers_.push_back(std::move(reader));
 }
 

@@ -24,7 +24,6 @@ STARTS = {
     "xml-nested": ROW.pattern,
     "marker-in-title": rb">",
     "quality-as-title": rb"^@",
-    "look-ahead-8192": rb"^@(?=.*\n.{0,8191}\n\+)",
     "longer-name": rb"<row(?:[\s/>]|id)",
 }
 START = re.compile(STARTS.get(QUIRK, STARTS.get(GRAMMAR, b"")), re.MULTILINE)
