@@ -233,11 +233,13 @@ class Parser {
 }  // namespace
 
 Result<Rules> ParseAbnf(std::string_view text) {
-  if (text.size() > kMaxGrammarBytes) {
-    return Fail(ErrorCause::kOverLimit, 0,
-                fmt::format("the grammar is over {} KiB", kMaxGrammarBytes >> 10));
-  }
+  if (text.size() > kMaxGrammarBytes) return TooLarge();
   return Tokenize(text).and_then([](const auto& tokens) { return Parser().Parse(tokens); });
+}
+
+tl::unexpected<Error> TooLarge() {
+  return Fail(ErrorCause::kOverLimit, 0,
+              fmt::format("the grammar is over {} KiB", kMaxGrammarBytes >> 10));
 }
 
 tl::unexpected<Error> FailAtLine(std::uint32_t line, std::string_view message, ErrorCause cause) {

@@ -18,6 +18,7 @@ inline constexpr std::size_t kMaxBracketDepth = 64;
 // written. An error names its line.
 Result<Rules> ParseAbnf(std::string_view text);
 
+tl::unexpected<Error> TooLarge();
 tl::unexpected<Error> FailAtLine(std::uint32_t line, std::string_view message,
                                  ErrorCause cause = ErrorCause::kBadArgument);
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "abnf.h"
 #include "coverage.h"
 #include "draw.h"
 #include "editor.h"
@@ -188,6 +189,11 @@ Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, const std::
   if (std::error_code unused; !std::filesystem::exists(path, unused)) {
     return BadArgument(fmt::format("the grammar '{}' is neither a file nor one of {}",
                                    Escape(grammar), fmt::join(names, ", ")));
+  }
+  // A data file that is given by mistake is not worth reading.
+  std::error_code not_regular;
+  if (std::filesystem::file_size(path, not_regular) > grammar::kMaxGrammarBytes && !not_regular) {
+    return tl::unexpected(InFile(path, grammar::TooLarge().value()));
   }
   return ReadWholeFile(path).and_then([&](const std::string& abnf) {
     return MakeGrammarFormat(std::move(space), path.filename().string(), abnf)
