@@ -18,7 +18,11 @@ std::string Evidence(const Report& report) {
   if (report.capabilities.drive == Drive::kChunks) {
     text = "Tested: " + Counted(report.judged_cases, "case") + " fed in chunks and judged";
   }
-  if (report.covered_length.value_or(0) != 0) {
+  if (report.covered_length.value_or(0) != 0 && report.format.starts_with("grammar:")) {
+    text += fmt::format("; {} within {} of the simplest",
+                        report.shard.count > 1 ? "this shard's files" : "every file",
+                        Counted(*report.covered_length, "decision"));
+  } else if (report.covered_length.value_or(0) != 0) {
     text += fmt::format("; {} of up to {}",
                         report.shard.count > 1 ? "this shard's strings" : "every string",
                         Counted(*report.covered_length, "token"));

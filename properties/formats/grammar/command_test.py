@@ -66,7 +66,7 @@ FAULTS = [
     ("xml", "long-row-100000", 100_015),
     ("xml-nested", "none", 30),
     ("sse", "part-line-dropped", 6),
-    ("sse", "decodes-each-chunk", 9),
+    ("sse", "decodes-each-chunk", 14),
     ("sse", "one-event-per-chunk", 12),
     ("sse", "held-cr-never-flushed", 6),
     ("sse", "settles-cr", 12),
@@ -155,7 +155,7 @@ class GrammarTest(CommandTest):
         shown = self.run_command(
             "replay", *(self.folder / "splitcheck-out").iterdir(), *adapter, status=1
         )
-        self.assertIn('"a\\nb\\n"', shown.stdout.partition("expected")[2])
+        self.assertIn('"a\\nb\\n"', shown.stdout.partition("actual")[2])
         self.assertIn('"filters": true', shown.stdout)
 
     def test_a_reader_that_filters_is_not_held_to_the_count(self):
@@ -172,6 +172,7 @@ class GrammarTest(CommandTest):
     def test_the_report_names_what_was_never_used(self):
         grammar = self.grammar_file('file = *record\nrecord = ("a" / "b") LF\nspare = "c"\n')
         shown = self.run_command("check", "--grammar", grammar, "--exhaustive", 1, status=0).stdout
+        self.assertIn("every file within 1 decision of the simplest", shown)
         self.assertIn("spare (line 3)", shown)
         self.assertIn('"b" in record (line 2)', shown)
 

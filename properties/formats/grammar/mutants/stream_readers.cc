@@ -173,7 +173,7 @@ void AddStreamReaders(Catalog& catalog) {
   catalog.Right<Sse>("right-sse", "server-sent events, fed in chunks");
   catalog.Faulty<SsePartLineDropped>("sse-part-line-dropped", 6,
                                      "forgets the part of a line that ends a chunk");
-  catalog.Faulty<SseDecodesEachChunk>("sse-decodes-each-chunk", 9, "decodes UTF-8 chunk by chunk");
+  catalog.Faulty<SseDecodesEachChunk>("sse-decodes-each-chunk", 14, "decodes UTF-8 chunk by chunk");
   catalog.Faulty<SseOneEventPerLaterChunk>("sse-one-event-per-chunk", 12,
                                            "handles only one event in each later chunk");
   catalog.Faulty<SseHeldCrNeverFlushed>("sse-held-cr-never-flushed", 6,
