@@ -61,8 +61,7 @@ class Export {
       });
     }
     if (!reproduction) return Forward(reproduction);
-    const std::string markdown =
-        RenderMarkdown(report, *input_script, *reproduction, SPLITCHECK_VERSION);
+    std::string markdown = RenderMarkdown(report, *input_script, *reproduction, SPLITCHECK_VERSION);
     return WriteFileAtomically(folder / kMarkdownName, markdown).map([&] { return markdown; });
   }
 

@@ -84,7 +84,7 @@ Result<Reproduction> ByScript(std::vector<std::string> launch, const Requests& r
   const std::string& output = child.output();
   const std::size_t command = output.find('\n') + 1;
   const std::size_t script = output.find('\n', command) + 1;
-  const Reproduction reproduction{
+  Reproduction reproduction{
       "The script calls the engine's own API, and prints what each read gives.",
       output.substr(command, script - command), output.substr(0, command - 1),
       output.substr(script)};

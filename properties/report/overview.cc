@@ -130,7 +130,8 @@ CauseSummary Summarise(const Finding& finding, Drive drive) {
   if (finding.trigger.empty() && !finding.is_private && !failure.message.empty()) {
     constexpr std::size_t kLongest = 80;
     const std::size_t end = std::min(failure.message.find('\n'), kLongest);
-    cause += ' ' + LegibleLine(failure.message.substr(0, end));
+    cause += ' ' + LegibleLine(failure.message.substr(0, end)) +
+             (end == kLongest && failure.message.size() > end ? "..." : "");
   }
   return {fmt::format("{}", fmt::join(kinds, ", ")),
           names.empty() ? "defaults" : fmt::format("{}", fmt::join(names, ", ")), cause};
