@@ -135,7 +135,8 @@ class Grower {
     std::uint64_t passed = 0;
     for (const std::uint64_t count : counts) {
       // Most rules give the earlier split a record that is cut after its first byte.
-      if ((passed += count) < outline_.records.size()) {
+      passed += count;
+      if (passed < outline_.records.size()) {
         cuts_.push_back(outline_.records[passed - 1].start + 1);
       }
     }
@@ -241,7 +242,8 @@ class Grower {
     std::map<std::string_view, Range> distinct = MarksOf(kind);
     if (distinct.empty()) distinct = MarksOf(MarkKind::kAny);
     if (distinct.empty()) return {file_.content.substr(0, 1)};
-    const auto& [text, mark] = *std::next(distinct.begin(), random_.Below(distinct.size()));
+    const auto& [text, mark] =
+        *std::next(distinct.begin(), static_cast<std::ptrdiff_t>(random_.Below(distinct.size())));
     const std::uint64_t phase = mark.length > 1 && random_.Percent(80)
                                     ? random_.Between(1, mark.length - 1)
                                     : random_.Between(0, mark.length + 1);

@@ -1,6 +1,7 @@
 #include "draw.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace splitcheck::grammar {
 
@@ -14,6 +15,11 @@ Drawer::Drawer(const Grammar& grammar, const Lexicon& lexicon,
         foci_.push_back({id, part});
       }
     }
+    if (kind != Kind::kChoice) continue;
+    std::ranges::stable_sort(foci_, std::greater(), [&](const Use& use) {
+      const Cost& cost = grammar.facts(grammar[use.parent].parts[use.index]).simplest;
+      return cost.oddness / std::max<std::uint64_t>(cost.bytes, 1);
+    });
   }
 }
 

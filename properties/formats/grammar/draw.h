@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "derive.h"
@@ -23,7 +24,7 @@ class Drawer final : private Deriver {
   // file is made to reach. So what lies deep in the grammar is drawn as often as the rest.
   Derivation DrawFile(Choices& choices);
 
-  // Each alternative, then each repeat.
+  // Each alternative, those with the oddest bytes first, and then each repeat.
   std::size_t foci() const { return foci_.size(); }
   Derivation DrawFileWithFocus(std::size_t focus, Choices& choices);
 

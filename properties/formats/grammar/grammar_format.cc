@@ -17,6 +17,7 @@
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/generic_shapes.h"
 #include "splitcheck/properties/json.h"
+#include "splitcheck/properties/random_case.h"
 #include "splitcheck/properties/shrink_steps.h"
 #include "splitcheck/properties/text_options.h"
 #include "splitcheck/properties/vocabulary.h"
@@ -108,6 +109,18 @@ class GrammarFormat final : public Format {
       return length;
     };
     return {{1, next}};
+  }
+
+  std::vector<Survey> Surveys() override {
+    if (drawer_.foci() == 0) return {};
+    const auto each_focus = [this](std::uint64_t ordinal, Random& random) {
+      Case test_case =
+          NewCase(drawer_.DrawFileWithFocus(ordinal % drawer_.foci(), random),
+                  ordinal < drawer_.foci() ? space().pins.values : DrawOptions(random));
+      CompleteAtRandom(*this, random, test_case);
+      return test_case;
+    };
+    return {{0.15, each_focus}};
   }
 
   std::vector<LargeShape> LargeShapes() override {

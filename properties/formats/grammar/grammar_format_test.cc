@@ -202,6 +202,16 @@ TEST(GrammarFormat, ReachesAnAlternativeThatLiesDeep) {
   EXPECT_THAT(format->NotSearched(), IsEmpty());
 }
 
+TEST(GrammarFormat, SurveysEachAlternativeAndTheOddestFirst) {
+  const auto format = FormatOf(R"(file = *record  record = 1*("a" / "b" / "c" / UTF8-2) LF)");
+  const Survey survey = format->Surveys().at(0);
+  Random random(1);
+  EXPECT_THAT(survey.make(0, random).content,
+              testing::Contains(testing::Truly([](char byte) { return (byte & 0x80) != 0; })));
+  for (int ordinal = 1; ordinal < 4; ++ordinal) survey.make(ordinal, random);
+  EXPECT_THAT(format->NotSearched(), IsEmpty());
+}
+
 TEST(GrammarFormat, NamesWhatWasNeverUsed) {
   const auto format = FormatOf("a = \"x\" / 2\"y\"  b\nb = \"z\"\nc = \"w\"");
   Zeros zeros;

@@ -124,6 +124,7 @@ class Padder::Plan {
 
   Revision Finish() {
     std::vector<Splice> splices;
+    splices.reserve(insertions_.size());
     for (auto& [key, steps] : insertions_) {
       splices.push_back({key.first, key.first, std::move(steps)});
     }
@@ -197,6 +198,7 @@ class Padder::Plan {
 
 std::optional<Revision> Padder::Padded(Steps file, std::span<const Pad> pads) {
   std::vector<std::uint64_t> offsets;
+  offsets.reserve(pads.size());
   for (const Pad& pad : pads) offsets.push_back(pad.offset);
   Plan plan(*this, file, offsets);
   std::uint64_t floor = 0;
@@ -210,6 +212,7 @@ std::optional<Revision> Padder::Padded(Steps file, std::span<const Pad> pads) {
 std::optional<Revision> Padder::WithCopies(Steps file, std::span<const Range> records,
                                            std::uint64_t copies) {
   std::vector<std::uint64_t> offsets;
+  offsets.reserve(records.size());
   for (const Range& record : records) offsets.push_back(record.start);
   Plan plan(*this, file, offsets);
   const Tree& tree = plan.tree();
@@ -253,7 +256,8 @@ std::optional<Revision> Padder::WithCopies(Steps file, std::span<const Range> re
       const Derivation filled = framing.Spliced({&splice, 1}).derivation;
       const std::size_t split = slot < middle ? filled.size() - frame->loop.close.size() : middle;
       Append(Steps(filled).first(split), all.open);
-      all.close.insert(all.close.begin(), filled.begin() + split, filled.end());
+      const Steps closing = Steps(filled).subspan(split);
+      all.close.insert(all.close.begin(), closing.begin(), closing.end());
     }
     plan.Insert(site, all, copies);
     return true;

@@ -39,19 +39,17 @@ Revision Cleared(const Grammar& grammar, Steps file, Range range) {
   std::vector<std::uint64_t> dropped(tree.size());  // Items, by repeat.
   for (std::size_t step = 0; step < tree.size();) {
     const std::size_t parent = tree.parent(step);
+    const bool starts_node = !tree[step].closes && tree.stretch(step) == Tree::kNone;
     if (!closings.empty() && closings.back().begin == step) {
       splices.push_back(closings.back());
       closings.pop_back();
-    } else if (tree[step].closes || tree.stretch(step) != Tree::kNone) {
-      ++step;
-      continue;
-    } else if (parent != Tree::kNone && tree.Is(parent, Kind::kRepeat) &&
+    } else if (starts_node && parent != Tree::kNone && tree.Is(parent, Kind::kRepeat) &&
                in_range(step, tree.end(step)) &&
                tree.ItemsOf(parent) >=
                    grammar[tree[parent].symbol].least + dropped[parent] + tree.ItemsIn(step)) {
       dropped[parent] += tree.ItemsIn(step);
       splices.push_back({step, tree.end(step), {}});
-    } else if (const std::size_t inner = InnerLevel(tree, step);
+    } else if (const std::size_t inner = starts_node ? InnerLevel(tree, step) : Tree::kNone;
                inner != Tree::kNone &&
                (in_range(step, inner) || in_range(tree.end(inner), tree.end(step)))) {
       splices.push_back({step, inner, {}});

@@ -76,7 +76,7 @@ class Catalog {
   Capabilities declared;
 
   template <typename Reader>
-  void Right(const char* name, const char* summary, Reader reader = Reader()) {
+  void Right(const char* name, const char* summary, const Reader& reader = Reader()) {
     Add({name, summary, false}, Reader::kDrive, Fresh(reader));
   }
 
