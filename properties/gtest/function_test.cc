@@ -1,6 +1,7 @@
 // Each way to declare a reader: a right one passes, and a faulty one fails as it should.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "properties/gtest/test_support.h"

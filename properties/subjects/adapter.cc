@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "pace.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/files.h"

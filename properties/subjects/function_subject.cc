@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/json.h"

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
+
 #include "properties/mutants/mutants.h"
 #include "reader/examples/word_count.h"
 #include "splitcheck/properties/function_subject.h"
