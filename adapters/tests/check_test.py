@@ -209,7 +209,7 @@ class ExamplesTest(InScratchFolder):
         copy = Path(shutil.copy(ROOT / example, "."))
         self.run_shell(runner, 0)
         # The search stops at the fault, however slow the machine is.
-        copy.write_text(copy.read_text().replace(line, faulty_line).replace("1s", "5m"))
+        copy.write_text(copy.read_text().replace(line, faulty_line).replace("1s", "5m", 1))
         report = self.run_shell(runner, 1)
         self.assertRegex(report, f"{kind}: ")
         replay = re.search(r"replay +(SPLITCHECK_REGRESSIONS=.*)", report)[1]
