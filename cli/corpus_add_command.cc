@@ -1,3 +1,5 @@
+#include <strings.h>
+
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "cli/fuzz_programs.h"
@@ -57,7 +59,7 @@ class CorpusAdd {
   Result<fuzz::Kept> Add(const fs::path& file) {
     Result<std::optional<std::uint64_t>> split_size = input_.SplitSize();
     if (!split_size) return Forward(split_size);
-    const bool is_case = !*split_size && file.extension() == ".json";
+    const bool is_case = !*split_size && strcasecmp(file.extension().c_str(), ".json") == 0;
     const bool is_artifact = !*split_size && !is_case;
     if (!*split_size && !input_.pins().names.empty())
       return BadArgument("format flags need --split-size");

@@ -36,7 +36,13 @@ Result<void> FailingInputs::StartAdapter() {
 }
 
 Result<void> FailingInputs::CheckRegressions(std::span<const SavedCase> regressions) {
-  splitcheck::Report report = Replay(*adapter_, regressions, {.stop = config_.stop});
+  // The reader has been probed already.
+  std::vector<SavedCase> cases(regressions.begin(), regressions.end());
+  for (SavedCase& saved : cases) {
+    const std::optional<Dialect> dialect = checker_->format().DialectOf(saved.value);
+    if (dialect) saved.value.held_to = *dialect;
+  }
+  splitcheck::Report report = Replay(*adapter_, cases, {.stop = config_.stop});
   for (Finding& found : report.findings) {
     const std::string key = fuzzer_.program().family + found.cause_key;
     AddCaseFinding(FindingOf(std::move(found)), key, key);

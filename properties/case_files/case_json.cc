@@ -6,6 +6,7 @@
 #include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/formats.h"
 #include "splitcheck/properties/runs.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
 namespace {
@@ -98,6 +99,34 @@ Splitting SplittingFromJson(const Json& json, std::size_t content_size) {
         "\"every\" takes up to 512 bytes for \"split\", and 8192 for \"cut\"");
   }
   return in_two ? Splitting(EveryCut{}) : Splitting(EverySplit{});
+}
+
+// Each record and each split costs tens of bytes of memory, however few it has in the file.
+void RequireFewPieces(const Case& test_case) {
+  constexpr std::uint64_t kMost = std::uint64_t{1} << 24;
+  const std::string_view content = test_case.content;
+  if (content.size() <= kMost) return;
+  const ReadOptions options = ToReadOptions(test_case.options);
+  std::uint64_t records = 0;
+  if (options.record_length != 0) {
+    records = content.size() / options.record_length;
+  } else if (test_case.format.empty()) {
+    const std::string ends = options.delimiter.empty() ? "\r\n" : options.delimiter.substr(0, 1);
+    for (const char end : ends) {
+      std::uint64_t count = 0;
+      for (std::size_t at = 0; count <= kMost && (at = content.find(end, at)) != content.npos;
+           ++at) {
+        ++count;
+      }
+      records = std::max(records, count);
+    }
+  }
+  const auto* size = std::get_if<SplitSize>(&test_case.splitting);
+  const auto* count = std::get_if<SplitCount>(&test_case.splitting);
+  if (records > kMost || (size != nullptr && content.size() / size->bytes > kMost) ||
+      (count != nullptr && count->splits > kMost)) {
+    throw std::invalid_argument("it is over the limit of 16,777,216 records or splits");
+  }
 }
 
 void AddHeldTo(const HeldTo& held_to, Json& json) {
@@ -204,6 +233,7 @@ Case CaseFromJson(const Json& json) {
   if (json.contains("settings")) test_case.settings = ReadField(json, "settings", SettingsFromJson);
   if (json.contains("file_format")) test_case.format = ReadField(json, "file_format", TextFromJson);
   test_case.held_to = HeldToFromJson(json, test_case.content.size());
+  RequireFewPieces(test_case);
   return test_case;
 }
 

@@ -55,8 +55,8 @@ class KnownFailures(CommandTest):
         self.run_command(*replay, *self.known({"content": "{escape}"}), status=1)
 
     def test_matches_are_counted_and_a_stale_rule_is_named(self):
-        known = self.known({"kind": "lost"}, {"kind": "hang"})
-        check = ["check", "--exhaustive", 4, "--reader", "boundary-lost", *known]
+        known = self.known({"kind": ["lost", "duplicated", "altered"]}, {"kind": "hang"})
+        check = ["check", "--exhaustive", 4, "--reader", "cut-inside-crlf", *known]
         text = self.run_command(*check, status=0).stdout
         self.assertRegex(text, r"rule0 matched \d+ times: because")
         self.assertIn("rule1 never matched", text)

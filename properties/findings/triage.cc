@@ -86,6 +86,16 @@ std::vector<Verdict> Triage::Check(Checker& checker, std::span<const Case> cases
 void Triage::CheckSaved(Checker& checker, const SavedCase& saved) {
   const bool impatient = checker.impatient();
   Verdict verdict = std::move(Run(checker, {&saved.value, 1}).front());
+  // The reader's own reading may find the file invalid, but that excuses no crash on it.
+  if (verdict.status == Verdict::Status::kSkipped && !verdict.message.empty() &&
+      verdict.failures.empty()) {
+    if (std::optional<Dialect> dialect = checker.format().DialectOf(saved.value)) {
+      Case under_any_reading = saved.value;
+      dialect->settled = {};
+      under_any_reading.held_to = *dialect;
+      verdict = std::move(Run(checker, {&under_any_reading, 1}).front());
+    }
+  }
   Lock lock(mutex_);
   RegressionOutcome outcome = CountLocked(checker, verdict, impatient, saved.value.content.size(),
                                           {.stage = "regression", .case_path = saved.path}, lock);

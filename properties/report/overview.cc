@@ -44,9 +44,9 @@ void AddExclusions(const Report& report, std::vector<std::string>& remarks) {
       remarks.push_back(name + " never matched. If it is fixed, remove it.");
     }
   }
-  if (report.skipped != 0) {
-    remarks.push_back("Skipped " + Counted(report.skipped, "saved case") +
-                      " outside the reader's options or dialect.");
+  for (const auto& [path, status, why] : report.regressions) {
+    if (status != RegressionOutcome::Status::kSkipped) continue;
+    remarks.push_back(fmt::format("Skipped {}: {}.", LegibleLine(path.string()), LegibleLine(why)));
   }
 }
 

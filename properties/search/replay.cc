@@ -3,6 +3,7 @@
 
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/search.h"
+#include "splitcheck/properties/slow_answers.h"
 #include "splitcheck/properties/triage.h"
 
 namespace splitcheck {
@@ -16,7 +17,8 @@ bool NeedsProbe(const Case& test_case) {
 
 std::string DeclaredFormat(const Capabilities& can) {
   if (can.writes) return "written:" + can.suffix;
-  return can.grammar.empty() ? "" : "grammar:" + std::filesystem::path(can.grammar).stem().string();
+  return can.grammar.empty() ? ""
+                             : "grammar:" + std::filesystem::path(can.grammar).filename().string();
 }
 
 std::string FormatToReplay(const Capabilities& can, std::span<const SavedCase> cases) {
@@ -42,8 +44,9 @@ Report Replay(Subject& subject, std::span<const SavedCase> cases, const ReplayCo
                  .on_finding = config.on_finding,
                  .stop = config.stop});
   const bool probes = format.empty() && std::ranges::any_of(cases, NeedsProbe, &SavedCase::value);
+  SlowAnswerCounter counter(subject);
   ProbeResult probed =
-      probes ? Probe(subject) : ProbeResult{.dialect = WithDeclared({}, can.dialect)};
+      probes ? ProbeDialect(counter) : ProbeResult{.dialect = WithDeclared({}, can.dialect)};
   // A case of another format holds its own records, so the text format's model is not asked.
   Checker checker(subject, probed.dialect);
   triage.Describe(checker.format());
@@ -51,6 +54,7 @@ Report Replay(Subject& subject, std::span<const SavedCase> cases, const ReplayCo
     report.replayed = true;
     report.format = format;
     report.broken = probed.broken;
+    report.slow_answers = counter.count();
     if (!probes) report.dialect.reset();
   });
 

@@ -8,6 +8,8 @@
 #include "evidence.h"
 #include "scheduler.h"
 #include "splitcheck/properties/formats.h"
+#include "splitcheck/properties/slow_answers.h"
+#include "splitcheck/properties/text_options.h"
 #include "splitcheck/properties/triage.h"
 
 namespace splitcheck {
@@ -86,6 +88,18 @@ void CheckRegressions(Checker& checker, const SearchConfig& config, Triage& tria
   triage.ShrinkSome(checker);
 }
 
+// Each generated file holds a whole record, and the whole header.
+Result<void> CheckFilesFit(const Settings& pinned) {
+  const ReadOptions options = ToReadOptions(pinned);
+  if (options.record_length > std::uint64_t{16} << 20) {
+    return BadArgument("the search takes a record length of up to 16 MiB");
+  }
+  if (options.skip_header > 1'000'000) {
+    return BadArgument("the search takes a header of up to 1,000,000 records");
+  }
+  return {};
+}
+
 std::string DescribeShortfall(std::optional<std::uint64_t> covered, std::uint64_t wanted) {
   return fmt::format(
       "The run ended before it had checked every string of length {}: {}.", wanted,
@@ -100,9 +114,11 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
     return BadArgument("a shard is K/N, with K from 1 to N");
   }
   if (auto valid = ValidateOptions(config.pins.values); !valid) return Forward(valid);
+  if (auto fits = CheckFilesFit(config.pins.values); !fits) return Forward(fits);
 
   // Starting an engine and probing it are not charged to the budget.
   std::vector<std::unique_ptr<Subject>> subjects;
+  std::optional<SlowAnswerCounter> probed;
   Result<std::unique_ptr<Format>> format;
   while (subjects.size() < config.jobs && format) {
     Result<std::unique_ptr<Subject>> subject = make_subject();
@@ -112,7 +128,7 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
       format = Fail(ErrorCause::kBrokenSubject, 0, subject.error().message);
     }
   }
-  if (format) format = ChooseFormat(*subjects[0], config.pins, config.grammar);
+  if (format) format = ChooseFormat(probed.emplace(*subjects[0]), config.pins, config.grammar);
   Triage triage({.budget = config.budget,
                  .max_cases = config.max_cases,
                  .first = config.first,
@@ -124,6 +140,7 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
   triage.EditReport([&](Report& report) {
     report.seed = config.seed;
     report.shard = config.shard;
+    report.slow_answers = probed ? probed->count() : 0;
     if (!subjects.empty()) report.subject = subjects[0]->capabilities().name;
   });
   if (!format) {
@@ -152,10 +169,12 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
 
   Report report = triage.Finish();
   report.configuration = ConfigurationOf(checker.format(), config);
-  report.not_searched = NotSearched(checker.format(), config);
+  if (report.cases != 0) report.not_searched = NotSearched(checker.format(), config);
   report.covered_length = std::ranges::min(covered);
-  if (config.exhaustive_length && report.covered_length < config.exhaustive_length) {
-    report.incomplete = DescribeShortfall(report.covered_length, *config.exhaustive_length);
+  const bool ended_as_asked = config.first && !report.findings.empty();
+  if (report.covered_length < config.exhaustive_length && !ended_as_asked) {
+    report.incomplete =
+        DescribeShortfall(report.covered_length, config.exhaustive_length.value_or(0));
   }
   return report;
 }

@@ -64,7 +64,18 @@ class CommandSubject final : public Subject {
 
   void SetImpatient(bool impatient) override { pace_.impatient = impatient; }
 
+  // The first timeout may have been the machine's doing.
   void Read(const Request& request, Reply& reply) override {
+    ReadOnce(request, reply);
+    if (reply.outcome != Outcome::kHang || pace_.impatient || std::exchange(timed_out_, true))
+      return;
+    reply.Clear();
+    ReadOnce(request, reply);
+    reply.slow_answers = reply.outcome == Outcome::kHang ? 0 : 1;
+  }
+
+ private:
+  void ReadOnce(const Request& request, Reply& reply) {
     const std::size_t splits =
         request.ranges.empty() ? request.amount.value_or(1) : request.ranges.size();
     for (std::size_t i = 0; i < splits; ++i) {
@@ -81,7 +92,6 @@ class CommandSubject final : public Subject {
     }
   }
 
- private:
   // Output is cut at LF. A command that copies its split unchanged, and takes a lone CR for a line
   // end, needs it cut there too.
   bool CutsAfterCr() {
@@ -160,6 +170,7 @@ class CommandSubject final : public Subject {
   Pace pace_;
   std::stop_token stop_;
   bool cuts_at_cr_ = false;
+  bool timed_out_ = false;
 };
 
 }  // namespace

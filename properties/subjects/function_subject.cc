@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/json.h"
@@ -101,6 +102,7 @@ class FunctionSubject final : public Subject {
     internal::Arguments arguments{request, ToReadOptions(*request.options),
                                   SettingValues(can_.AllSettings(request.settings))};
     const auto read_split = [&] {
+      if (IsCancelled(request.file->decoded_size())) return reply.End(Outcome::kStopped, "");
       for (const std::string& record : read_.call(arguments)) reply.records.Add(record);
       reply.EndSplit();
     };

@@ -93,7 +93,7 @@ class Prober {
  public:
   explicit Prober(Subject& subject) : subject_(subject), capabilities_(subject.capabilities()) {}
 
-  ProbeResult Run() {
+  ProbeResult Run(bool finds_owner) {
     const std::vector<Dialect> candidates = Candidates(capabilities_.dialect);
     result_.dialect = candidates.front();
     if (candidates.size() > 1) {
@@ -112,7 +112,7 @@ class Prober {
       result_.dialect.bytes = Bytes::kUtf8;
     if (result_.dialect.rows && !capabilities_.dialect.quotes) result_.dialect.quotes = HasQuotes();
     for (const auto& [options, file] : ReadingFiles()) SettleReading(options, file);
-    result_.owner = FindOwner();
+    if (finds_owner) result_.owner = FindOwner();
     CollectFailures();
     subject_.SetImpatient(false);
     return result_;
@@ -308,6 +308,8 @@ class Prober {
 
 }  // namespace
 
-ProbeResult Probe(Subject& subject) { return Prober(subject).Run(); }
+ProbeResult Probe(Subject& subject) { return Prober(subject).Run(/*finds_owner=*/true); }
+
+ProbeResult ProbeDialect(Subject& subject) { return Prober(subject).Run(/*finds_owner=*/false); }
 
 }  // namespace splitcheck

@@ -25,4 +25,8 @@ struct ProbeResult {
 // What the subject declares is taken as it stands.
 ProbeResult Probe(Subject& subject);
 
+// The same without the owner. It splits no file, so it meets no fault in splitting that is beside
+// the point of a run on given files.
+ProbeResult ProbeDialect(Subject& subject);
+
 }  // namespace splitcheck

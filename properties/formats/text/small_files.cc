@@ -46,7 +46,11 @@ class FileWriter {
   std::string Write() {
     std::string text(choices_.Percent(12) ? kUtf8Bom : "");
     const bool unterminated = choices_.Percent(35);
-    const std::uint64_t header = choices_.Percent(90) ? options_.skip_header : 0;
+    const std::uint64_t whole_header = choices_.Percent(90) ? options_.skip_header : 0;
+    // Of a long header, only the end is varied.
+    const std::uint64_t header = std::min<std::uint64_t>(whole_header, 400);
+    if (header < whole_header)
+      text += Repeat(Record() + terminators_.front(), whole_header - header);
     const std::uint64_t most = header + choices_.OneOf<std::uint64_t>({7, 7, 7, 7, 7, 7, 3, 50});
     std::size_t terminator_size = 0;
     while ((records_.empty() ? choices_.Percent(98) : GoesOn(records_.size(), most, choices_)) ||
