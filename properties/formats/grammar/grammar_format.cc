@@ -62,6 +62,15 @@ std::vector<std::string> TokensOf(const Capabilities& can) {
   return tokens;
 }
 
+// Even a short derivation may have a long text, and trying every partition takes cubic time.
+Splitting MostThoroughSplitting(std::uint64_t size) {
+  constexpr std::uint64_t kEverySplitUpTo = 200;
+  constexpr std::uint64_t kEveryCutUpTo = 1000;
+  constexpr std::uint64_t kSplits = 64;
+  if (size <= kEverySplitUpTo) return EverySplit{};
+  return size <= kEveryCutUpTo ? Splitting(EveryCut{}) : SplitSize{1 + size / kSplits};
+}
+
 class GrammarFormat final : public Format {
  public:
   GrammarFormat(SearchSpace search_space, std::shared_ptr<Shared> shared)
@@ -106,6 +115,7 @@ class GrammarFormat final : public Format {
         if (!length || length > most_tokens.value_or(*length)) return std::nullopt;
       } while (count++ % part.count + 1 != part.index);
       test_case = NewCase(std::move(file), space().pins.values);
+      test_case.splitting = MostThoroughSplitting(test_case.content.size());
       return length;
     };
     return {{1, next}};

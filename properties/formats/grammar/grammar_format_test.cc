@@ -212,6 +212,16 @@ TEST(GrammarFormat, SurveysEachAlternativeAndTheOddestFirst) {
   EXPECT_THAT(format->NotSearched(), IsEmpty());
 }
 
+TEST(GrammarFormat, TriesEveryPartitionOnlyOfShortTexts) {
+  const auto format = FormatOf("file = *record  record = 20000ALPHA LF");
+  const auto next = format->Enumerate(1, {}).front().next;
+  Case file;
+  next(file);
+  EXPECT_EQ(file.splitting, Splitting(EverySplit{}));
+  next(file);
+  EXPECT_TRUE(std::holds_alternative<SplitSize>(file.splitting));
+}
+
 TEST(GrammarFormat, NamesWhatWasNeverUsed) {
   const auto format = FormatOf("a = \"x\" / 2\"y\"  b\nb = \"z\"\nc = \"w\"");
   Zeros zeros;
