@@ -1,6 +1,6 @@
 add_executable(splitcheck
   check_command.cc check_file.cc chosen_reader.cc command.cc console.cc explain_command.cc input.cc
-  input_flags.cc main.cc merge_command.cc probe_command.cc read_command.cc
+  input_flags.cc known_command.cc main.cc merge_command.cc probe_command.cc read_command.cc
   corpus_add_command.cc corpus_command.cc fuzz_command.cc fuzz_programs.cc
   export_command.cc reproduction.cc
   replay_command.cc report_flags.cc scale_command.cc split_drawing.cc splits_command.cc)

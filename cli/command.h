@@ -102,6 +102,7 @@ void AddScale(Command root);
 void AddMerge(Command root);
 void AddExport(Command root);
 void AddFuzz(Command root);
+void AddKnown(Command root);
 void AddCorpus(Command root);
 void AddCorpusAdd(Command corpus);
 void AddSplits(Command root);

@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   return static_cast<int>(Command::Main({argv + 1, argv + argc}, [](const Command& root) {
     for (const auto add : {AddCheck, AddProbe, AddReplay, AddScale, AddMerge, AddExport, AddFuzz,
-                           AddCorpus, AddSplits, AddExplain, AddRead}) {
+                           AddCorpus, AddKnown, AddSplits, AddExplain, AddRead}) {
       add(root);
     }
   }));

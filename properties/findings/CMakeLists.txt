@@ -1,7 +1,8 @@
 splitcheck_add_module(findings
-  HEADERS backlog.h known_failures.h report.h reported.h slow_answers.h tally.h triage.h
-  SOURCES backlog.cc known_failures.cc reduction.cc report.cc reported.cc tally.cc triage.cc
-  USES case_files
-  LIBRARIES PkgConfig::re2)
+  HEADERS backlog.h covered.h known_failures.h known_file.h report.h reported.h slow_answers.h
+          tally.h triage.h
+  SOURCES backlog.cc covered.cc known_failures.cc known_file.cc reduction.cc report.cc reported.cc
+          tally.cc triage.cc
+  USES triggers)
 
 splitcheck_add_python_test(known_failures known_failures_test.py)

@@ -20,7 +20,7 @@ class KnownFailures(CommandTest):
     def known(self, *rules, **fields):
         named = [{"name": f"rule{i}", "reason": "because"} | rule for i, rule in enumerate(rules)]
         path = self.folder / "known.json"
-        path.write_text(json.dumps({"format": 1, "rules": named} | fields))
+        path.write_text(json.dumps({"format": 2, "rules": named} | fields))
         return ["--known", path]
 
     def test_each_condition_covers_what_it_says(self):
@@ -48,6 +48,72 @@ class KnownFailures(CommandTest):
                 self.run_command(
                     "replay", case, *self.known(rule), *adapter, status=int(not covers)
                 )
+
+    def test_conditions_on_a_cut_hold_at_one_and_the_same_cut(self):
+        case = self.case_file(content=r"ab\ncd\r\nef", cuts=[3, 6])
+        for rule, covers in [
+            ({"before": "b{delimiter}", "after": "c"}, True),
+            ({"before": r"\r", "after": r"\nef$"}, True),
+            ({"before": r"\r", "after": "c"}, False),
+            ({"before": "b"}, False),
+            ({"after": "d"}, False),
+            ({"before": "^a.*"}, True),
+            ({"before": "x|b"}, False),
+            ({"before": "c", "after": "d", "every": 2}, True),
+            ({"before": "c", "after": "d", "every": 3}, False),
+            ({"content": ["ab", "ef"], "traits": ["split"]}, True),
+            ({"content": ["ab", "gh"]}, False),
+            ({"min_size": 9, "min_records": 3, "min_record_length": 2, "min_cuts": 2}, True),
+            ({"min_size": 10}, False),
+            ({"min_records": 4}, False),
+            ({"min_record_length": 3}, False),
+            ({"min_cuts": 3}, False),
+        ]:
+            with self.subTest(rule):
+                replay = ["replay", case, "--reader", "boundary-lost", *self.known(rule)]
+                self.run_command(*replay, status=int(not covers))
+
+    def test_a_file_of_format_1_keeps_its_meaning_also_when_it_is_added_to(self):
+        path = self.folder / "known.json"
+        path.write_text((ROOT / "properties/findings/testdata/known-format-1.json").read_text())
+        reader = ["--known", path, "--reader", "boundary-lost"]
+
+        def check_meaning():
+            for content, status in [(r"\n{quote}", 0), (r"\nx", 0), (r'\n"', 1)]:
+                case = self.case_file(content=content, cuts=[1])
+                self.run_command("replay", case, *reader, status=status)
+
+        check_meaning()
+        case = self.case_file(content=r"\r\na", cuts=[1])
+        add = ["known", "add", case, "--known", path, "--reader", "cut-inside-crlf"]
+        self.run_command(*add, status=0)
+        rules = json.loads(path.read_text())["rules"]
+        self.assertEqual([rule["name"] for rule in rules[:-1]], ["braces", "row-x"])
+        check_meaning()
+
+    def test_add_writes_a_rule_for_the_cause_and_not_for_the_file(self):
+        path = self.folder / "known.json"
+        reader = ["--known", path, "--reader", "cut-inside-crlf"]
+        case = self.case_file(content=r"one\r\ntwo\r\nthree", cuts=[4])
+        add = ["known", "add", case, "--name", "crlf", *reader]
+        self.assertIn("a cut inside a CRLF", self.run_command(*add, status=0).stdout)
+        (rule,) = json.loads(path.read_text())["rules"]
+        self.assertEqual((rule["name"], rule["before"], rule["after"]), ("crlf", r"\r", r"\n."))
+        written = path.read_text()
+        self.assertIn("crlf covers it already", self.run_command(*add, status=0).stdout)
+        self.assertEqual(path.read_text(), written)
+        self.check(*reader, status=0, cases=500)
+        # Another fault that repeats a record, in files that have a CRLF too.
+        self.check("--known", path, "--reader", "boundary-twice", status=1)
+
+    def test_add_changes_nothing_if_a_case_passes_or_the_file_is_bad(self):
+        path = self.folder / "known.json"
+        add = ["known", "add", self.case_file(content=r"\na", cuts=[1]), "--known", path]
+        self.assertIn("does not fail", self.run_command(*add, status=2).stderr)
+        self.assertFalse(path.exists())
+        path.write_text("{")
+        self.run_command(*add, "--reader", "boundary-lost", status=2)
+        self.assertEqual(path.read_text(), "{")
 
     def test_without_options_the_delimiter_is_a_line_end_and_nothing_is_an_escape(self):
         replay = ["replay", self.case_file(content=r"\na", cuts=[1]), "--reader", "boundary-lost"]
@@ -92,7 +158,11 @@ class KnownFailures(CommandTest):
             ({"content": "("}, {}, "bad pattern"),
             ({"options": {"colour": True}}, {}, "colour"),
             ({"traits": ["odd"]}, {}, "odd"),
-            ({"kind": "lost"}, {"format": 2}, "format"),
+            ({"kind": "lost"}, {"format": 3}, "format"),
+            ({"before": "a)(b"}, {}, "bad pattern"),
+            ({"every": 4}, {}, "needs"),
+            ({"every": 0, "after": "a"}, {}, "every"),
+            ({"min_size": -1}, {}, "min_size"),
         ]:
             with self.subTest(cause):
                 done = self.run_command("check", *self.known(rule, **fields), status=2)

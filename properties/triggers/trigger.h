@@ -1,0 +1,35 @@
+// What brings a failure about, found by experiment.
+//
+//   Trigger trigger = FindTrigger(checker, shrunk);
+//   // trigger.words: "a cut inside any multi-byte character"
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "splitcheck/properties/conditions.h"
+#include "splitcheck/properties/shrink.h"
+
+namespace splitcheck {
+
+struct Trigger {
+  std::string words;
+  std::string rule;       // Its conditions as a JSON object, as in a known-failures file.
+  Conditions conditions;  // The same. They cover the failure.
+  std::string cause_key;  // Equal for the failures of one cause.
+};
+
+// Runs 200 cases at most, and usually about 20. `failure` should be shrunk. It is replaced by a
+// more ordinary example, if there is one that `limits` accepts. With less time, the trigger is
+// narrower.
+Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limits = {});
+
+using Covers = std::function<bool(const Failure&)>;
+
+// A few cases that are like `failure`'s but are not covered, should they fail in the same way. They
+// show a second fault that the first hides: at another cut of the file, or in the rest of its
+// bytes.
+std::vector<Case> CasesAvoiding(Format& format, const Failure& failure, const Covers& covers);
+
+}  // namespace splitcheck
