@@ -10,6 +10,7 @@
 #include "cli/input.h"
 #include "cli/input_flags.h"
 #include "cli/report_flags.h"
+#include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/grammar_format.h"
 #include "splitcheck/properties/quantities.h"
@@ -64,6 +65,7 @@ class Check {
         [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
         "Saved cases to check first (corpus/regressions, if it exists)");
     DeclareKnown(command, config_.known, &known_path_);
+    command.Flag("--fail-stale", fail_stale_, "Do not pass if a known failure never matched");
     command.Path("--out", "DIR", out_, "Where failing cases are saved (splitcheck-out)");
     command.Number("--jobs", "N", jobs_,
                    "Readers at work at once (all cores for the reference reader, else 1)");
@@ -82,6 +84,7 @@ class Check {
       return ListReaders().and_then(Print).map([] { return Exit::kPassed; });
     if (grammar_ == "list") return Print(ListGrammars()).map([] { return Exit::kPassed; });
     if (grammar_ == "") return BadArgument("--grammar needs a name or a file");
+    if (fail_stale_ && !known_path_) return BadArgument("--fail-stale needs --known");
     config_.grammar = grammar_.value_or("");
     std::vector<fs::path> inputs = reader_.Files();
     for (const std::optional<fs::path>& input : {file_.path(), known_path_}) {
@@ -103,6 +106,11 @@ class Check {
     });
     status_.Clear();
     if (!report) return Forward(report);
+    for (const KnownMatches& known : report->known) {
+      if (!fail_stale_ || known.matches != 0 || report->incomplete) continue;
+      report->incomplete = "The known failure " + Escape(known.rule.name) +
+                           " did not show, and --fail-stale asks that each does.";
+    }
     return reports_.Publish(*report);
   }
 
@@ -159,6 +167,7 @@ class Check {
   std::optional<std::string> grammar_;
   std::optional<fs::path> out_;
   std::optional<fs::path> known_path_;
+  bool fail_stale_ = false;
   std::vector<fs::path> regressions_;
   std::optional<std::chrono::duration<double>> budget_;
   std::optional<std::uint64_t> seed_;

@@ -35,6 +35,11 @@ WaitingFailure Backlog::TakeBest() {
   return std::move(entry.mapped());
 }
 
+void Backlog::Welcome(const std::string& signature) {
+  const auto seen = sightings_since_taken_.find(signature);
+  if (seen != sightings_since_taken_.end()) seen->second = 0;
+}
+
 Novelty Backlog::NoveltyOf(const WaitingFailure& waiting) const {
   const Failure& failure = waiting.finding.failure;
   if (!waiting.may_be_slow && (waiting.pauses > 0 || !symptoms_taken_.contains(Symptom(failure)))) {

@@ -36,6 +36,9 @@ class Backlog {
   const WaitingFailure& Best() const { return BestEntry()->second; }
   WaitingFailure TakeBest();
 
+  // Lets the next failure of this signature in at once.
+  void Welcome(const std::string& signature);
+
   Novelty NoveltyOf(const WaitingFailure& waiting) const;
 
  private:

@@ -126,6 +126,30 @@ class KnownFailures(CommandTest):
         text = self.run_command(*check, status=0).stdout
         self.assertRegex(text, r"rule0 matched \d+ times: because")
         self.assertIn("rule1 never matched", text)
+        self.assertIn("rule1 did not show", self.run_command(*check, "--fail-stale", status=4).stdout)
+        self.known({"kind": "lost"})
+        self.run_command(*check, "--fail-stale", status=0)
+
+    def test_a_wide_rule_hides_no_fault_that_shrinks_out_of_it(self):
+        # The search itself is too short to fail, so only the covered regression can.
+        case = self.case_file(content=r"known\nb", cuts=[6])
+        known = self.known({"content": "known"})
+        check = ["check", "--reader", "boundary-lost", "--exhaustive", 1, "--regressions", case]
+        self.run_command(*check, *known, status=1)
+
+    def test_a_known_failure_at_one_cut_hides_none_at_a_later_cut(self):
+        adapter = self.adapter(
+            """
+            def read(self, data, start, end):
+                extra = [b"x"] if start and (start == 1 or data == b"a\\na") else []
+                return super().read(data, start, end) + extra
+            """
+        )
+        known = self.known({"before": "^.", "oracle": "unsplit"})
+        report = json.loads(
+            self.run_command("check", "--exhaustive", 3, "--json", *known, *adapter, status=1).stdout
+        )
+        self.assertEqual([one["content_hex"] for one in report["failures"]], [b"a\na".hex()])
 
     def test_a_new_failure_does_not_shrink_into_a_known_one(self):
         known = self.known({"content": "^.{0,4}$"})

@@ -17,8 +17,7 @@ class Reducer {
       : checker_(checker),
         waiting_(waiting),
         finding_(waiting.finding),
-        limits_(std::move(limits)),
-        symptom_(Symptom(finding_.failure)) {
+        limits_(std::move(limits)) {
     limits_.shrinking.on_verdict = [this](const Verdict& verdict) { Note(verdict); };
   }
 
@@ -121,39 +120,44 @@ class Reducer {
   }
 
   void Note(const Verdict& verdict) {
-    result_.slow_answers += verdict.slow_answers;
-    if (verdict.status == Verdict::Status::kBroken) result_.broken = verdict.message;
-    for (const Failure& failure : verdict.failures) {
-      const std::string symptom = Symptom(failure);
-      const bool may_be_slow = failure.kind == FailureKind::kHang && checker_.impatient();
-      if (symptom == symptom_) continue;
-      const auto rank = [](bool slow, const Failure& one) {
-        return std::pair(slow, one.failing.content.size());
-      };
-      const auto kept = result_.other_symptoms.find(symptom);
-      const bool is_better =
-          kept == result_.other_symptoms.end() ||
-          rank(may_be_slow, failure) < rank(kept->second.may_be_slow, kept->second.finding.failure);
-      if (!is_better || (limits_.is_unknown && !limits_.is_unknown(failure))) continue;
-      result_.other_symptoms[symptom] = {{.failure = failure,
-                                          .stage = finding_.stage,
-                                          .cases_before = finding_.cases_before,
-                                          .seconds_before = finding_.seconds_before,
-                                          .is_private = finding_.is_private},
-                                         may_be_slow};
-    }
+    NoteOtherSymptoms(verdict, checker_.impatient(), finding_, limits_.is_unknown, result_);
   }
 
   Checker& checker_;
   WaitingFailure& waiting_;
   Finding& finding_;
   ReductionLimits limits_;
-  const std::string symptom_;
   bool last_rerun_ended_ = false;  // It was not stopped, and the subject did not break.
   Reduction result_;
 };
 
 }  // namespace
+
+void NoteOtherSymptoms(const Verdict& verdict, bool impatient, const Finding& finding,
+                       const std::function<bool(const Failure&)>& is_unknown,
+                       Reduction& reduction) {
+  reduction.slow_answers += verdict.slow_answers;
+  if (verdict.status == Verdict::Status::kBroken) reduction.broken = verdict.message;
+  for (const Failure& failure : verdict.failures) {
+    const std::string symptom = Symptom(failure);
+    const bool may_be_slow = failure.kind == FailureKind::kHang && impatient;
+    if (symptom == Symptom(finding.failure)) continue;
+    const auto rank = [](bool slow, const Failure& one) {
+      return std::pair(slow, one.failing.content.size());
+    };
+    const auto kept = reduction.other_symptoms.find(symptom);
+    const bool is_better =
+        kept == reduction.other_symptoms.end() ||
+        rank(may_be_slow, failure) < rank(kept->second.may_be_slow, kept->second.finding.failure);
+    if (!is_better || (is_unknown && !is_unknown(failure))) continue;
+    reduction.other_symptoms[symptom] = {{.failure = failure,
+                                          .stage = finding.stage,
+                                          .cases_before = finding.cases_before,
+                                          .seconds_before = finding.seconds_before,
+                                          .is_private = finding.is_private},
+                                         may_be_slow};
+  }
+}
 
 Reduction Reduce(Checker& checker, WaitingFailure& waiting, ReductionLimits limits) {
   return Reducer(checker, waiting, std::move(limits)).Run();

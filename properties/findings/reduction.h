@@ -36,6 +36,10 @@ struct ReductionLimits {
   std::function<bool(const Failure&)> is_unknown;
 };
 
+// Adds to `reduction` what else `verdict` shows, which came up in the work on `finding`.
+void NoteOtherSymptoms(const Verdict& verdict, bool impatient, const Finding& finding,
+                       const std::function<bool(const Failure&)>& is_unknown, Reduction& reduction);
+
 // Leaves in `waiting` the failure to report, and whether it repeats.
 Reduction Reduce(Checker& checker, WaitingFailure& waiting, ReductionLimits limits);
 

@@ -3,43 +3,130 @@
 #include <algorithm>
 #include <tuple>
 
+#include "splitcheck/properties/shrink_steps.h"
+
 namespace splitcheck {
 namespace {
 
+// Past this, a cause gains only symptoms of a new kind.
+constexpr std::size_t kManySymptoms = 6;
+
 std::size_t SizeOf(const Failure& failure) { return failure.failing.content.size(); }
 
+std::ptrdiff_t UnusualOptions(const Case& test_case) {
+  return std::ranges::distance(test_case.options) + std::ranges::distance(test_case.settings) +
+         (test_case.handoff ? 1 : 0) + (test_case.read_sizes.empty() ? 0 : 1) +
+         (test_case.overshoot != 0 ? 1 : 0) + (test_case.hole ? 1 : 0);
+}
+
 auto RankOf(const Finding& finding) {
-  return std::tuple(!finding.has_case, finding.flaky, SizeOf(finding.failure));
+  const Failure& failure = finding.failure;
+  return std::tuple(!finding.has_case, finding.flaky, failure.kind <= FailureKind::kError,
+                    UnusualOptions(failure.failing), SizeOf(failure), finding.trigger.empty());
+}
+
+// Within a cause, the example to show should also be one that can be read.
+auto RankInCause(const Finding& finding) {
+  return std::tuple(!finding.has_case, finding.flaky, finding.failure.kind <= FailureKind::kError,
+                    finding.trigger.empty(), SizeOf(finding.failure) > kLargeContent,
+                    RankOf(finding));
 }
 
 }  // namespace
 
 std::string CauseKey(const Failure& failure) {
   // The case at hand is only the one that happened to be running.
-  if (!failure.needs_earlier_requests) return Signature(failure);
-  const bool has_gist = failure.kind == FailureKind::kError;
-  return (has_gist ? Symptom(failure) : std::string(Name(failure.kind))) + " after other requests";
+  if (failure.needs_earlier_requests) return std::string(Name(failure.kind)) + " after others";
+  return Signature(failure);
+}
+
+bool ComesBefore(const Finding& one, const Finding& other) { return RankOf(one) < RankOf(other); }
+
+bool Reported::Explains(const Failure& failure) const {
+  return !triggers_.empty() && symptoms_.contains(Symptom(failure)) &&
+         std::ranges::any_of(triggers_, [&](const CauseTrigger& trigger) {
+           return trigger.conditions.Match(failure);
+         });
 }
 
 bool Reported::Covers(const Failure& failure) const {
   const auto kept = std::ranges::find(findings_, CauseKey(failure), &Finding::cause_key);
-  if (kept == findings_.end()) return false;
+  if (kept == findings_.end()) return Explains(failure);
   return failure.needs_earlier_requests ||
          (kept->has_case && !kept->flaky && SizeOf(kept->failure) <= 2 * SizeOf(failure) + 16);
 }
 
 bool Reported::IsTriggeredBy(const Case& test_case) const {
-  return std::ranges::any_of(
-      findings_, [&](const Finding& finding) { return finding.failure.failing == test_case; });
+  return std::ranges::any_of(triggers_, [&](const CauseTrigger& trigger) {
+    return trigger.kind == FailureKind::kHang && trigger.oracle == Oracle::kModel &&
+           trigger.conditions.Match({test_case, trigger.kind, trigger.oracle});
+  });
 }
 
-void Reported::Add(Finding finding, const std::function<void(Finding&)>& save) {
-  const auto kept = std::ranges::find(findings_, finding.cause_key, &Finding::cause_key);
-  if (kept != findings_.end() && RankOf(*kept) <= RankOf(finding)) return;
-  if (save) save(finding);
-  (kept != findings_.end() ? *kept : findings_.emplace_back()) = std::move(finding);
+// What could not be examined goes with a cause that has the same symptom and options, or, if it is
+// still too large to tell, the same symptom.
+Finding* Reported::CauseOf(const Finding& finding) {
+  const auto same = std::ranges::find(findings_, finding.cause_key, &Finding::cause_key);
+  if (same != findings_.end()) return &*same;
+  const auto is_like = [&](const Finding& other) {
+    if (finding.failure.needs_earlier_requests || other.failure.needs_earlier_requests ||
+        (!finding.trigger.empty() && !other.trigger.empty())) {
+      return false;
+    }
+    const Failure& unexamined = (finding.trigger.empty() ? finding : other).failure;
+    const auto key = SizeOf(unexamined) > kLargeContent ? Symptom : Signature;
+    return key(other.failure) == key(finding.failure);
+  };
+  for (Finding& cause : findings_) {
+    if (is_like(cause) || (finding.trigger.empty() && std::ranges::any_of(cause.symptoms, is_like)))
+      return &cause;
+  }
+  return nullptr;
 }
 
-void Reported::Sort() { std::ranges::stable_sort(findings_, {}, RankOf); }
+std::size_t Reported::Add(Finding finding, std::optional<Conditions> trigger,
+                          const std::function<void(Finding&)>& save) {
+  Finding* cause = CauseOf(finding);
+  if (cause != nullptr && finding.trigger.empty()) finding.cause_key = cause->cause_key;
+  const std::string key = finding.cause_key;
+  const std::string symptom = Symptom(finding.failure);
+  if (trigger) {
+    triggers_.push_back({key, finding.failure.kind, finding.failure.oracle, std::move(*trigger)});
+    symptoms_.insert(symptom);
+  }
+  const std::size_t triggers = std::ranges::count(triggers_, key, &CauseTrigger::cause_key);
+
+  std::vector<Finding> all;
+  if (cause != nullptr) {
+    all = std::exchange(cause->symptoms, {});
+    all.push_back(std::move(*cause));
+  } else {
+    cause = &findings_.emplace_back();
+  }
+  // One finding stands for another of its symptom if their triggers are the same, or, where one of
+  // them has none, their options.
+  const bool is_full = all.size() > kManySymptoms;
+  Finding* rival = nullptr;
+  for (Finding& other : all) {
+    const bool alike = finding.trigger.empty() || other.trigger.empty()
+                           ? Signature(other.failure) == Signature(finding.failure)
+                           : other.trigger == finding.trigger;
+    if (Symptom(other.failure) == symptom && (alike || (is_full && rival == nullptr)))
+      rival = &other;
+  }
+  if (rival == nullptr || RankInCause(finding) < RankInCause(*rival)) {
+    if (save) save(finding);
+    (rival != nullptr ? *rival : all.emplace_back()) = std::move(finding);
+  }
+
+  for (Finding& one : all) one.cause_key = key;
+  std::ranges::stable_sort(all, {}, RankInCause);
+  *cause = std::move(all.front());
+  all.erase(all.begin());
+  cause->symptoms = std::move(all);
+  return triggers;
+}
+
+void Reported::Sort() { std::ranges::stable_sort(findings_, ComesBefore); }
 
 }  // namespace splitcheck

@@ -8,6 +8,7 @@
 #include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/shrink_steps.h"
 #include "splitcheck/properties/tally.h"
+#include "splitcheck/properties/trigger.h"
 
 namespace splitcheck {
 namespace {
@@ -19,6 +20,9 @@ constexpr double kShrinkSecondsPastBudget = 18;
 constexpr double kMoreToConfirmAHang = 6;
 // A case that has begun may run this long past the budget.
 constexpr double kSecondsToFinishACase = 0.5;
+constexpr double kMostSecondsOnTrigger = 5;
+// While a cause has few triggers, a failure that meets none may well be of another.
+constexpr std::size_t kFewTriggers = 8;
 constexpr double kProgressInterval = 0.2;
 
 // A failure that is to be reported counts for more than a known one, and that for more than none.
@@ -202,6 +206,7 @@ RegressionOutcome Triage::Admit(Checker& checker, WaitingFailure waiting, Lock& 
   if (hang && !waiting.may_be_slow && !config_.as_given) checker.SetImpatient(true);
   if (const std::optional<std::size_t> rule = config_.known.Match(failure)) {
     ++report_.known[*rule].matches;
+    if (finding.has_case) covered_.Add(std::move(finding), report_.known[*rule].rule.name);
     return {.status = Fared::kKnown, .detail = report_.known[*rule].rule.name};
   }
   // It may not wait, since nothing would stand for it if the backlog let it go.
@@ -213,7 +218,9 @@ RegressionOutcome Triage::Admit(Checker& checker, WaitingFailure waiting, Lock& 
   const bool cannot_rerun = !finding.has_case || failure.needs_earlier_requests;
   if (config_.as_given || cannot_rerun) {
     Keep(std::move(finding));
-  } else if (!reported_.Covers(failure)) {
+  } else if (reported_.Covers(failure)) {
+    if (!hang) covered_.Add(std::move(finding), "");
+  } else {
     backlog_.Add(std::move(waiting));
   }
   return failed;
@@ -243,6 +250,78 @@ RegressionOutcome Triage::RerunPatiently(Checker& checker, const WaitingFailure&
 bool Triage::MeetsReportedTrigger(const Case& test_case) {
   const std::lock_guard lock(mutex_);
   return reported_.IsTriggeredBy(test_case);
+}
+
+bool Triage::IsExplained(const Failure& failure) {
+  if (config_.known.Match(failure)) return true;
+  const std::lock_guard lock(mutex_);
+  return reported_.Explains(failure);
+}
+
+void Triage::CheckBehindCovered(Checker& checker, const CaseSource& source, bool all) {
+  // The cases that avoid one trigger may meet another.
+  constexpr int kRounds = 2;
+  Lock lock(mutex_);
+  for (int round = 0; round < kRounds && !Over(); ++round) {
+    const std::vector<Finding> latest = covered_.TakeLatest();
+    const std::uint64_t share = report_.cases / 3;
+    const std::uint64_t room = share - std::min(share, cases_behind_covered_);
+    const bool has_time = config_.max_cases || seconds_behind_covered_ <= Seconds() / 3;
+    if (latest.empty() || (!all && (room == 0 || !has_time))) break;
+    const double began = Seconds();
+    lock.unlock();
+    std::vector<Case> cases;
+    for (auto one = latest.rbegin(); one != latest.rend() && (all || cases.size() < room); ++one) {
+      std::ranges::move(CasesAvoiding(checker.format(), one->failure,
+                                      std::bind_front(&Triage::IsExplained, this)),
+                        std::back_inserter(cases));
+    }
+    if (!cases.empty()) Check(checker, cases, source);
+    lock.lock();
+    cases_behind_covered_ += cases.size();
+    seconds_behind_covered_ += Seconds() - began;
+  }
+  covered_.TakeLatest();
+}
+
+void Triage::ShrinkSamples(Checker& checker) {
+  constexpr std::size_t kMostTries = 400;
+  constexpr double kSecondsOnOne = 2;
+  const bool timed = config_.budget || !config_.max_cases;
+  Lock lock(mutex_);
+  while (!Over() && (!timed || seconds_sampling_ <= 0.1 + Seconds() / 10)) {
+    std::optional<Finding> sample = covered_.TakeSample();
+    if (!sample) return;
+    const double began = Seconds();
+    lock.unlock();
+    std::stop_source enough;
+    const std::stop_callback relay(config_.stop, [&] { enough.request_stop(); });
+    std::size_t tries = 0;
+    ShrinkLimits limits{.stop = enough.get_token()};
+    limits.accept = [&](const Failure& smaller) {
+      return checker.format().space().pins.AreKeptBy(smaller.failing);
+    };
+    const bool hang = sample->failure.kind == FailureKind::kHang;
+    Reduction reduction;
+    limits.on_verdict = [&](const Verdict& verdict) {
+      NoteOtherSymptoms(
+          verdict, /*impatient=*/true, *sample,
+          [this](const Failure& other) { return !IsExplained(other); }, reduction);
+      tries += hang && !verdict.failures.empty() ? kMostTries / 4 : 1;
+      if (tries >= kMostTries) enough.request_stop();
+    };
+    if (timed) limits.deadline = TimeAt(std::min(SecondsLeft(), kSecondsOnOne));
+    {
+      const Cancellation cancellation(config_.stop, limits.deadline);
+      sample->failure = Shrink(checker, sample->failure, limits);
+    }
+    const bool explained = IsExplained(sample->failure);
+    lock.lock();
+    seconds_sampling_ += Seconds() - began;
+    sample->case_path.clear();
+    if (!explained) Admit(checker, {std::move(*sample), /*may_be_slow=*/hang}, lock);
+    AdmitOtherSymptoms(checker, reduction, lock);
+  }
 }
 
 void Triage::ShrinkSome(Checker& checker) {
@@ -291,6 +370,8 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
   using Status = Reduction::Status;
   const Failure& failure = waiting.finding.failure;
   if (reported_.Covers(failure)) return;
+  const std::string signature = Signature(failure);
+  std::optional<Conditions> trigger;
   if (failure.kind == FailureKind::kHang) {
     seconds = std::min(seconds, SecondsLeft() + kShrinkSecondsPastBudget - kMoreToConfirmAHang);
   }
@@ -303,7 +384,7 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
         .may_pause = may_pause, .timed = !config_.max_cases, .is_unknown = is_unknown};
     limits.shrinking.stop = config_.stop;
     limits.shrinking.accept = [&](const Failure& smaller) {
-      return pins.AreKeptBy(smaller.failing) && is_unknown(smaller);
+      return pins.AreKeptBy(smaller.failing) && !IsExplained(smaller);
     };
     limits.shrinking.enough = [this](const Failure& smaller) {
       const std::lock_guard guard(mutex_);
@@ -315,20 +396,29 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
 
     const double began = Seconds();
     lock.unlock();
-    reduction = Reduce(checker, waiting, std::move(limits));
+    reduction = Reduce(checker, waiting, limits);
     if (reduction.status == Status::kShrunk && config_.on_shrunk) {
       config_.on_shrunk(checker, waiting.finding);
+    }
+    const bool is_small = failure.failing.content.size() <= kLargeContent;
+    if (reduction.status == Status::kShrunk ||
+        (reduction.status == Status::kUnfinished && is_small)) {
+      limits.shrinking.on_verdict = [&](const Verdict& verdict) {
+        NoteOtherSymptoms(verdict, checker.impatient(), waiting.finding, is_unknown, reduction);
+      };
+      trigger = FindCause(checker, waiting.finding, limits.shrinking);
     }
     lock.lock();
     seconds_shrinking_ += Seconds() - began;
   }
 
-  report_.slow_answers += reduction.slow_answers;
-  if (reduction.broken) report_.broken = reduction.broken, over_ = true;
   switch (reduction.status) {
     case Status::kShrunk:
     case Status::kUnfinished:
-      Keep(std::move(waiting.finding));
+      if (const std::size_t triggers = Keep(std::move(waiting.finding), std::move(trigger));
+          triggers != 0 && triggers <= kFewTriggers) {
+        backlog_.Welcome(signature);
+      }
       break;
     case Status::kPaused:
       ++waiting.pauses;
@@ -340,6 +430,12 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
     case Status::kCovered:
       break;
   }
+  AdmitOtherSymptoms(checker, reduction, lock);
+}
+
+void Triage::AdmitOtherSymptoms(Checker& checker, Reduction& reduction, Lock& lock) {
+  report_.slow_answers += reduction.slow_answers;
+  if (reduction.broken) report_.broken = reduction.broken, over_ = true;
   for (auto& [symptom, other] : reduction.other_symptoms) {
     const bool is_new =
         other.may_be_slow ? !has_certain_hang_ : backlog_.NoveltyOf(other) == Novelty::kNewSymptom;
@@ -348,16 +444,35 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
   AdmitFormatFailures(checker, lock);
 }
 
-void Triage::Keep(Finding finding) {
-  if (config_.first && !report_.findings.empty()) return;
+std::optional<Conditions> Triage::FindCause(Checker& checker, Finding& finding,
+                                            ShrinkLimits limits) const {
+  // The words would tell of a private file's bytes.
+  if (finding.is_private || !finding.repeated || finding.flaky || config_.stop.stop_requested())
+    return std::nullopt;
+  if (config_.budget || !config_.max_cases) {
+    const double left = SecondsLeft() + kShrinkSecondsPastBudget + kMostSecondsOnTrigger;
+    limits.deadline = TimeAt(
+        std::min(left, finding.failure.kind == FailureKind::kHang ? 1 : kMostSecondsOnTrigger));
+  }
+  const Cancellation cancellation(config_.stop, limits.deadline);
+  const Case shrunk = finding.failure.failing;
+  Trigger trigger = FindTrigger(checker, finding.failure, limits);
+  if (finding.failure.failing != shrunk) finding.case_path.clear();
+  finding.trigger = std::move(trigger.words);
+  finding.cause_key = std::move(trigger.cause_key);
+  return std::move(trigger.conditions);
+}
+
+std::size_t Triage::Keep(Finding finding, std::optional<Conditions> trigger) {
+  if (config_.first && !report_.findings.empty()) return 0;
+  if (config_.first) over_ = true;
   if (finding.cause_key.empty()) finding.cause_key = CauseKey(finding.failure);
   if (config_.as_given) {
     if (config_.on_finding) config_.on_finding(finding);
     report_.findings.push_back(std::move(finding));
-  } else {
-    reported_.Add(std::move(finding), config_.on_finding);
+    return 0;
   }
-  if (config_.first) over_ = true;
+  return reported_.Add(std::move(finding), std::move(trigger), config_.on_finding);
 }
 
 Report Triage::Finish() {

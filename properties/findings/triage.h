@@ -23,9 +23,13 @@
 #include "splitcheck/properties/backlog.h"
 #include "splitcheck/properties/case_file.h"
 #include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/covered.h"
 #include "splitcheck/properties/reported.h"
+#include "splitcheck/properties/shrink.h"
 
 namespace splitcheck {
+
+struct Reduction;
 
 struct TriageConfig {
   // As in SearchConfig.
@@ -89,6 +93,12 @@ class Triage {
   // Whether `test_case` would only show a cause that is already reported, so a search may skip it.
   bool MeetsReportedTrigger(const Case& test_case);
 
+  // Runs cases that are like the latest covered failures but avoid what covers them: `all`, or
+  // as many as fit in a third of the run.
+  void CheckBehindCovered(Checker& checker, const CaseSource& source, bool all);
+  // Shrinks a sample of the covered failures, and takes those that are then no longer covered.
+  void ShrinkSamples(Checker& checker);
+
   // Shrinks some of the failures that wait, in at most half of the run's time. This and the
   // next first take those that the subject has shown to the checker's format.
   void ShrinkSome(Checker& checker);
@@ -109,12 +119,18 @@ class Triage {
   RegressionOutcome Admit(Checker& checker, WaitingFailure waiting, Lock& lock);
   RegressionOutcome RerunPatiently(Checker& checker, const WaitingFailure& timeout, Lock& lock);
   void AdmitFormatFailures(Checker& checker, Lock& lock);
+  void AdmitOtherSymptoms(Checker& checker, Reduction& reduction, Lock& lock);
   bool MayShrinkNow(const WaitingFailure& waiting) const;
   void ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seconds, bool may_pause,
                      Lock& lock);
-  void Keep(Finding finding);
+  // Returns how many triggers its cause has.
+  std::size_t Keep(Finding finding, std::optional<Conditions> trigger = std::nullopt);
   void ShowProgress();
 
+  // These run without it.
+  bool IsExplained(const Failure& failure);
+  std::optional<Conditions> FindCause(Checker& checker, Finding& finding,
+                                      ShrinkLimits limits) const;
   static Clock::time_point TimeAt(double seconds_from_now);
   std::vector<Verdict> Run(Checker& checker, std::span<const Case> cases) const;
 
@@ -128,6 +144,10 @@ class Triage {
   Backlog backlog_;
   Reported reported_{report_.findings};
   bool has_certain_hang_ = false;  // One that no rule covers is waiting or reported.
+  CoveredFailures covered_;
+  std::uint64_t cases_behind_covered_ = 0;
+  double seconds_behind_covered_ = 0;
+  double seconds_sampling_ = 0;
   double seconds_shrinking_ = 0;
   double last_progress_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/formats.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/random_case.h"

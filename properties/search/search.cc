@@ -69,6 +69,8 @@ std::optional<std::uint64_t> Work(Checker& checker, const SearchConfig& config, 
     }
     scheduler.Charge(config.max_cases ? nominal : triage.Seconds() - began, split_reads);
     triage.ShrinkSome(checker);
+    triage.CheckBehindCovered(checker, {NameOf(turn->stage)}, config.exhaustive_length.has_value());
+    triage.ShrinkSamples(checker);
   }
   const std::optional<std::uint64_t> covered = scheduler.CoveredLength(was_cut_short);
   triage.ShrinkRest(checker);

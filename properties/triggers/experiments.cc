@@ -32,6 +32,7 @@ std::vector<Verdict> Experiments::Run(std::vector<Variant> variants) {
     if (batch.empty()) break;
     std::vector<Verdict> some = checker_.CheckAll(batch);
     for (std::size_t i = 0; i < some.size(); ++i) {
+      if (limits_.on_verdict) limits_.on_verdict(some[i]);
       if (some[i].status == Verdict::Status::kBroken) cases_left_ = 0;
       verdicts[places[i]] = std::move(some[i]);
     }

@@ -33,7 +33,8 @@ bool WouldCover(const Analysed& analysed, std::string content, std::uint64_t cut
 }
 
 TEST(Trigger, AByteOrderMarkThatIsOnlyACharacterBecomesAnOrdinaryOne) {
-  const Analysed found = Analyse("chunk-decoded-alone", {.content = "\uFEFF", .splitting = Cuts{{2}}});
+  const Analysed found =
+      Analyse("chunk-decoded-alone", {.content = "\uFEFF", .splitting = Cuts{{2}}});
   EXPECT_EQ(found.trigger.words, "a cut inside any multi-byte character");
   EXPECT_EQ(found.example.failing.content, "é");
   EXPECT_TRUE(WouldCover(found, "one\n😀 two", 7));
@@ -42,7 +43,8 @@ TEST(Trigger, AByteOrderMarkThatIsOnlyACharacterBecomesAnOrdinaryOne) {
 }
 
 TEST(Trigger, AByteOrderMarkThatIsNeededStays) {
-  const Analysed found = Analyse("bom-in-every-split", {.content = "ab\n\uFEFFcd", .splitting = Cuts{{1}}});
+  const Analysed found =
+      Analyse("bom-in-every-split", {.content = "ab\n\uFEFFcd", .splitting = Cuts{{1}}});
   EXPECT_THAT(found.trigger.words, HasSubstr("a line end, then a byte order mark"));
   EXPECT_TRUE(WouldCover(found, "x\nlonger\r\n\uFEFFy\n", 4));
   EXPECT_FALSE(WouldCover(found, "x\nlonger\r\néy\n", 4));
@@ -54,7 +56,8 @@ TEST(Trigger, NamesTheFilesEnd) {
 }
 
 TEST(Trigger, NamesARoundOffset) {
-  const Analysed found = Analyse("cr-forgotten-10000", {.content = std::string(9'999, 'x') + "\r\nyz", .splitting = Cuts{}});
+  const Analysed found = Analyse(
+      "cr-forgotten-10000", {.content = std::string(9'999, 'x') + "\r\nyz", .splitting = Cuts{}});
   EXPECT_EQ(found.trigger.words, "an offset of 10,000 bytes inside a CRLF");
   EXPECT_TRUE(WouldCover(found, std::string(19'999, 'x') + "\r\n", 1));
   EXPECT_FALSE(WouldCover(found, std::string(20'000, 'x') + "\r\n", 1));
@@ -70,14 +73,17 @@ TEST(Trigger, NamesASettingAndMatchesOnlyWithIt) {
 }
 
 TEST(Causes, TwoOfOneKindGetAnEntryEach) {
-  const PairResult result = SearchPair({FindTestReader("chunk-decoded-alone"), FindTestReader("chunk-cr-settled")}, UpTo(1'000));
+  const PairResult result = SearchPair(
+      {FindTestReader("chunk-decoded-alone"), FindTestReader("chunk-cr-settled")}, UpTo(1'000));
   EXPECT_TRUE(result.both_entries);
   EXPECT_EQ(result.report.findings.size(), 2);
 }
 
 TEST(Causes, SilentlyWrongRecordsComeBeforeErrorsAndDefaultOptionsBeforeOthers) {
-  for (const auto& [first, second] : {std::pair("bom-in-every-split", "empty-file-error"), {"bom-in-every-split", "last-separator"}}) {
-    const Report report = SearchPair({FindTestReader(first), FindTestReader(second)}, UpTo(1'500)).report;
+  for (const auto& [first, second] : {std::pair("bom-in-every-split", "empty-file-error"),
+                                      {"bom-in-every-split", "last-separator"}}) {
+    const Report report =
+        SearchPair({FindTestReader(first), FindTestReader(second)}, UpTo(1'500)).report;
     ASSERT_EQ(report.findings.size(), 2);
     EXPECT_THAT(report.findings[0].trigger, HasSubstr("byte order mark")) << second;
   }
@@ -100,12 +106,15 @@ TEST(Causes, OtherSymptomsAreListedAndSaved) {
 
 TEST(Causes, RandomPairsGetAnEntryEach) {
   for (const MutantPair& pair : RandomPairs(4, /*seed=*/1)) {
-    EXPECT_TRUE(SearchPair(pair, UpTo(3'000)).both_entries) << pair.first->name << '+' << pair.second->name;
+    EXPECT_TRUE(SearchPair(pair, UpTo(3'000)).both_entries)
+        << pair.first->name << '+' << pair.second->name;
   }
 }
 
 TEST(Causes, SingleMutantsGetOneEntry) {
-  for (const char* name : {"boundary-lost", "range-ignored", "cr-forgotten", "self-overlap", "quote-state-guessed", "nul-ends-record", "chunk-part-line-dropped", "box-every-overlap"}) {
+  for (const char* name :
+       {"boundary-lost", "range-ignored", "cr-forgotten", "self-overlap", "quote-state-guessed",
+        "nul-ends-record", "chunk-part-line-dropped", "box-every-overlap"}) {
     const Report report = Search([&] { return FindTestReader(name)->Make(); }, UpTo(1'000)).value();
     EXPECT_EQ(report.findings.size(), 1) << name;
   }
