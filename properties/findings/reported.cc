@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "splitcheck/properties/shrink_steps.h"
+#include "splitcheck/properties/trigger.h"
 
 namespace splitcheck {
 namespace {
@@ -63,11 +64,25 @@ bool Reported::IsTriggeredBy(const Case& test_case) const {
   });
 }
 
-// What could not be examined goes with a cause that has the same symptom and options, or, if it is
-// still too large to tell, the same symptom.
+// A variant of a cause goes with it if it is of the same kind. What could not be examined goes with
+// a cause that has the same symptom and options, or, if it is still too large to tell, the same
+// symptom.
 Finding* Reported::CauseOf(const Finding& finding) {
-  const auto same = std::ranges::find(findings_, finding.cause_key, &Finding::cause_key);
+  const auto alias = aliases_.find(finding.cause_key);
+  const auto same = std::ranges::find(
+      findings_, alias != aliases_.end() ? alias->second : finding.cause_key, &Finding::cause_key);
   if (same != findings_.end()) return &*same;
+  for (Finding& cause : findings_) {
+    const auto same_kind = [&](const Finding& other) {
+      return other.failure.kind == finding.failure.kind;
+    };
+    if (!finding.trigger.empty() &&
+        (same_kind(cause) || std::ranges::any_of(cause.symptoms, same_kind)) &&
+        (IsVariantOf(finding.cause_key, cause.cause_key) ||
+         IsVariantOf(cause.cause_key, finding.cause_key))) {
+      return &cause;
+    }
+  }
   const auto is_like = [&](const Finding& other) {
     if (finding.failure.needs_earlier_requests || other.failure.needs_earlier_requests ||
         (!finding.trigger.empty() && !other.trigger.empty())) {
@@ -87,7 +102,19 @@ Finding* Reported::CauseOf(const Finding& finding) {
 std::size_t Reported::Add(Finding finding, std::optional<Conditions> trigger,
                           const std::function<void(Finding&)>& save) {
   Finding* cause = CauseOf(finding);
-  if (cause != nullptr && finding.trigger.empty()) finding.cause_key = cause->cause_key;
+  // The cause keeps the key that needs the least, so that shards agree on it.
+  if (cause != nullptr && cause->cause_key != finding.cause_key) {
+    const bool is_plainer =
+        !finding.trigger.empty() &&
+        (cause->trigger.empty() || IsVariantOf(cause->cause_key, finding.cause_key));
+    const std::string kept = is_plainer ? finding.cause_key : cause->cause_key;
+    for (auto& [alias, target] : aliases_) {
+      if (target == cause->cause_key) target = kept;
+    }
+    if (!finding.trigger.empty()) aliases_[finding.cause_key] = kept;
+    if (!cause->trigger.empty()) aliases_[cause->cause_key] = kept;
+    finding.cause_key = kept;
+  }
   const std::string key = finding.cause_key;
   const std::string symptom = Symptom(finding.failure);
   if (trigger) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -53,6 +54,7 @@ class Reported {
   std::vector<Finding>& findings_;
   std::vector<CauseTrigger> triggers_;
   std::set<std::string> symptoms_;
+  std::map<std::string, std::string> aliases_;  // From the key of a variant to its cause's.
 };
 
 }  // namespace splitcheck

@@ -9,6 +9,7 @@
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/shrink_steps.h"
 #include "splitcheck/properties/splitting.h"
+#include "splitcheck/properties/trigger.h"
 #include "tokens.h"
 
 namespace splitcheck {
@@ -76,7 +77,7 @@ std::string ClassOf(const Token& token, const Settings& options) {
 }
 
 // Every token of the class gives way to plainer bytes of the same length, so that nothing moves,
-// and records end where they did.
+// and records end where they did. Letters may not be valid there, so it is also left out.
 Cases WithoutBytes(Format& format, const std::string& name, const Case& test_case) {
   std::set<std::uint64_t> record_ends;
   if (test_case.content.find('\r') != std::string::npos && !test_case.options.Find("delimiter")) {
@@ -84,9 +85,11 @@ Cases WithoutBytes(Format& format, const std::string& name, const Case& test_cas
   }
   const std::string filler = std::string(4, PlainLetter(test_case.options)) + '\n';
   std::vector<Edit> edits;
+  bool ends_lines = false;
   for (const Token& token : TokensOf(test_case)) {
     if (token.is_plain() || ClassOf(token, test_case.options) != name) continue;
     const std::size_t length = token.bytes.size();
+    ends_lines = token.kind == Token::Kind::kLineEnd;
     std::string_view plainer = std::string_view(filler).substr(0, length);
     if (token.kind == Token::Kind::kCharacter && name != kAnyCharacter) {
       plainer = OrdinaryCharacter(token.bytes);
@@ -98,8 +101,12 @@ Cases WithoutBytes(Format& format, const std::string& name, const Case& test_cas
     }
     edits.push_back({token.start, length, plainer});
   }
-  Variant edited = format.Edited(test_case, edits);
-  return edited ? Cases{std::move(*edited)} : Cases{};
+  Cases cases;
+  if (Variant edited = format.Edited(test_case, edits)) cases.push_back(std::move(*edited));
+  if (ends_lines) return cases;
+  for (Edit& edit : edits) edit.replacement = {};
+  if (Variant edited = format.Edited(test_case, edits)) cases.push_back(std::move(*edited));
+  return cases;
 }
 
 // A reader's buffers start where its split does, or a byte before.
@@ -274,13 +281,32 @@ std::vector<Variant> Extended(Format& format, const Case& test_case) {
           WithFiller(format, test_case, 0, Pad::Filler::kRecords)};
 }
 
+bool IsVariantOf(const std::string& key, const std::string& base) {
+  const auto parts = [](const std::string& text) {
+    std::set<std::string> names;
+    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 2) {
+      end = std::min(text.find(at == 0 ? ": " : ", ", at), text.size());
+      names.insert(text.substr(at, end - at));
+    }
+    return names;
+  };
+  const std::set<std::string> needed = parts(base);
+  std::set<std::string> more = parts(key);
+  if (needed.size() - needed.count("split") < 2 || !std::ranges::includes(more, needed))
+    return false;
+  for (const char* common : {"split", "a comma", "a CRLF", "a lone CR"}) more.erase(common);
+  return std::ranges::includes(needed, more);
+}
+
 std::string CauseKey(Experiments& experiments, Failure failure) {
   Reduction reduction(experiments, std::move(failure));
   reduction.Run();
   const Case& least = reduction.failure().failing;
   const bool rare = std::ranges::any_of(reduction.ingredients(), &Ingredient::is_rare);
   std::set<std::string> names;
-  for (const Ingredient& ingredient : reduction.ingredients()) names.insert(ingredient.name);
+  for (const Ingredient& ingredient : reduction.ingredients()) {
+    names.insert(ingredient.name == "a tab" ? "a blank" : ingredient.name);
+  }
   if (least.codec() != Codec::kNone) names.emplace(Name(least.codec()));
   // A large file reaches the edge of a buffer that no option has made small.
   if (least.content.size() > kLargeContent) names.emplace("buffer_size");

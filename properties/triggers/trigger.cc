@@ -252,9 +252,7 @@ Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limi
     words = "an empty file";
   }
   if (words.empty()) {
-    words = is_split                                                   ? "a split file"
-            : needs.empty() && failing.content.size() <= kLargeContent ? "any file"
-                                                                       : "a file";
+    words = is_split ? "a split file" : "a file";
   } else if (is_split && !names_cut) {
     needs.emplace_back("more than one split");
   }

@@ -25,6 +25,10 @@ struct Trigger {
 // narrower.
 Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limits = {});
 
+// Whether the cause `key` needs all that `base` does, which is more than a cut, and besides only
+// what most files have: a cut, commas, or another kind of line end.
+bool IsVariantOf(const std::string& key, const std::string& base);
+
 using Covers = std::function<bool(const Failure&)>;
 
 // A few cases that are like `failure`'s but are not covered, should they fail in the same way. They

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/driver.h"
@@ -21,8 +22,9 @@ using Kind = Token::Kind;
 struct Piece {
   std::string pattern;
   std::string words;
-  bool is_free = false;  // It says nothing at the outer end of a pattern.
-  std::string literal;   // If it is printable and cannot vary.
+  bool is_free = false;      // It says nothing at the outer end of a pattern.
+  std::string literal;       // If it is printable and cannot vary.
+  bool keeps_apart = false;  // It is a gap that data may fill.
 };
 using Pieces = std::vector<Piece>;
 
@@ -43,7 +45,7 @@ std::string WordsOf(const Pieces& pieces) {
   bool apart = false;
   for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
     if (piece->words.empty()) {
-      apart = true;
+      apart |= piece->keeps_apart;
       continue;
     }
     std::string literal = piece->literal;
@@ -56,6 +58,19 @@ std::string WordsOf(const Pieces& pieces) {
     apart = false;
   }
   return words;
+}
+
+// The first few that have words, in the file's order. More would be no easier to read than the
+// file.
+template <typename Iterator>
+Pieces Nearest(Iterator first, Iterator last, int most = 2) {
+  Pieces nearest;
+  for (; first != last && most > 0; ++first) {
+    nearest.push_back(*first);
+    most -= first->words.empty() || !first->literal.empty() ? 0 : 1;
+  }
+  if (std::is_same_v<Iterator, Pieces::const_reverse_iterator>) std::ranges::reverse(nearest);
+  return nearest;
 }
 
 void TrimFront(Pieces& pieces) {
@@ -85,6 +100,11 @@ class Analysis {
     if (!ChooseTokens()) return "";
     const Pieces classes = Classes();
     const std::vector<Gap> gaps = Gaps();
+    for (const FailureKind kind : kinds_) {
+      if (!rule["kind"].is_array()) rule["kind"] = Json::array({rule["kind"]});
+      if (std::count(rule["kind"].begin(), rule["kind"].end(), Json(Name(kind))) == 0)
+        rule["kind"].push_back(Name(kind));
+    }
 
     Pieces before = {GapPiece(gaps[0], /*is_start=*/true, /*is_end=*/false)};
     Pieces after;
@@ -110,7 +130,8 @@ class Analysis {
     if (place_) return DescribePlace(before, after, cut_token, cut_class, rule);
     if (before.empty()) return "";
     rule["content"] = PatternOf(before);
-    return "a file with " + WordsOf(before);
+    const Pieces first = Nearest(before.begin(), before.end(), 4);
+    return "a file with " + WordsOf(first) + (first.size() < before.size() ? ", and so on" : "");
   }
 
  private:
@@ -295,18 +316,35 @@ class Analysis {
         variants.push_back(std::move(padded));
       }
     }
-    const std::vector<bool> fails = Fail(std::move(variants));
-    for (std::size_t i = 0; i < gaps.size(); ++i) gaps[i] = {fails[2 * i], fails[2 * i + 1]};
+    const std::vector<Verdict> verdicts = experiments_.Run(std::move(variants));
+    for (std::size_t i = 0; i < gaps.size(); ++i) {
+      // That the format has no place for more at an end of this file does not tie the fault to it.
+      const auto allows = [&](const Verdict& verdict) {
+        const bool invalid =
+            verdict.status == Verdict::Status::kSkipped && !verdict.message.empty();
+        // Which kind of wrong records shows depends on the data around.
+        const auto is_like = [&](const Failure& other) {
+          const bool silent = std::min(other.kind, failure_.kind) > FailureKind::kError;
+          if (silent && other.oracle == failure_.oracle) kinds_.insert(other.kind);
+          return silent ? other.oracle == failure_.oracle : Symptom(other) == Symptom(failure_);
+        };
+        return std::ranges::any_of(verdict.failures, is_like) ||
+               (invalid && (i == 0 || i == tokens_.size()));
+      };
+      gaps[i] = {allows(verdicts[2 * i]), allows(verdicts[2 * i + 1])};
+    }
     return gaps;
   }
 
   Piece GapPiece(Gap gap, bool is_start = false, bool is_end = false) const {
-    if (gap.records && (gap.letters || is_end)) return {".*", "", true};
+    if (gap.records && (gap.letters || is_end)) return {".*", "", true, "", true};
     if (is_start && gap.records) return {"(?:^|{delimiter})", "a record's start"};
     const std::string letters = gap.letters ? data_ + '*' : "";
-    if (is_start) return {'^' + letters, gap.letters ? "no earlier record" : "the file's start"};
-    if (is_end) return {letters + '$', gap.letters ? "no further line end" : "the file's end"};
-    return {gap.records ? "(?:.*{delimiter})?" : letters, "", true};
+    if (is_start)
+      return {'^' + letters, gap.letters ? "the file's first record" : "the file's start"};
+    if (is_end)
+      return {letters + '$', gap.letters ? "the end of the last record" : "the file's end"};
+    return {gap.records ? "(?:.*{delimiter})?" : letters, "", true, "", gap.letters};
   }
 
   std::string DescribePlace(const Pieces& before, const Pieces& after, const Token* cut_token,
@@ -329,18 +367,20 @@ class Analysis {
     if (!left.empty()) rule["before"] = left;
     if (!right.empty()) rule["after"] = right;
     if (is_offset_ && !(left + right).empty()) rule["every"] = *place_;
-    if (several_cuts_) rule["min_cuts"] = 2;
+    if (several_cuts_) rule["min_cuts"] = 2U;
 
     if (cut_token != nullptr) {
       sides.push_back("inside " + (cut_class->is_free ? WordsFor(*cut_token, case_.options)
                                                       : cut_class->words));
     }
-    if (const std::string words = WordsOf(before); !words.empty()) {
-      sides.push_back((before.back().words.empty() ? "after " : "right after ") + words);
+    if (const std::string words = WordsOf(Nearest(before.rbegin(), before.rend()));
+        !words.empty()) {
+      sides.push_back((before.back().keeps_apart ? "after " : "right after ") + words);
     }
-    if (const std::string words = WordsOf(after); !words.empty()) {
-      sides.push_back((after.front().words.empty() ? "before " : "right before ") + words);
+    if (const std::string words = WordsOf(Nearest(after.begin(), after.end())); !words.empty()) {
+      sides.push_back((after.front().keeps_apart ? "before " : "right before ") + words);
     }
+    if (sides == std::vector<std::string>{"after data", "before data"}) sides = {"inside a record"};
     if (sides.empty()) return is_offset_ ? "" : several_cuts_ ? "any two cuts" : "any cut";
     const std::string what = is_offset_      ? "an offset of " + Counted(*place_, "byte")
                              : several_cuts_ ? "one of several cuts"
@@ -359,6 +399,7 @@ class Analysis {
   const std::string letter_;
   const std::string data_;  // The pattern for a byte inside a record.
   std::vector<Token> tokens_;
+  std::set<FailureKind> kinds_;         // Of the wrong records that came with filler put in.
   std::optional<std::uint64_t> place_;  // The cut or round offset that the tokens lie around.
   bool is_offset_ = false;
   bool several_cuts_ = false;

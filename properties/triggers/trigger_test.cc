@@ -52,7 +52,7 @@ TEST(Trigger, AByteOrderMarkThatIsNeededStays) {
 
 TEST(Trigger, NamesTheFilesEnd) {
   const Analysed found = Analyse("last-dropped", {.content = "ab\ncd", .splitting = Cuts{}});
-  EXPECT_EQ(found.trigger.words, "a file with data, then the file's end");
+  EXPECT_EQ(found.trigger.words, "a file with data, then the end of the last record");
 }
 
 TEST(Trigger, NamesARoundOffset) {
