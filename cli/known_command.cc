@@ -32,6 +32,11 @@ class KnownAdd {
     auto cases = LoadCases(std::vector<fs::path>(paths_.begin(), paths_.end()));
     if (!cases) return Forward(cases);
     if (cases->empty()) return BadArgument("there is no case to add");
+    for (const SavedCase& saved : *cases) {
+      if (saved.is_private)
+        return BadArgument(Escape(saved.path.string()) +
+                           " is private, and a rule would hold some of its bytes");
+    }
     Result<KnownFile> file = KnownFile::Open(path);
     if (!file) return Forward(file);
     Result<std::unique_ptr<Subject>> subject = reader_.Start();

@@ -80,7 +80,9 @@ std::string ClassOf(const Token& token, const Settings& options) {
 // and records end where they did. Letters may not be valid there, so it is also left out.
 Cases WithoutBytes(Format& format, const std::string& name, const Case& test_case) {
   std::set<std::uint64_t> record_ends;
-  if (test_case.content.find('\r') != std::string::npos && !test_case.options.Find("delimiter")) {
+  const bool cr_ends_lines = test_case.options.Find("delimiter") == nullptr &&
+                             format.DialectOf(test_case).value_or(Dialect()).line_ends.cr;
+  if (cr_ends_lines && name == "a lone CR") {
     for (const Range record : format.OutlineOf(test_case).records) record_ends.insert(record.end());
   }
   const std::string filler = std::string(4, PlainLetter(test_case.options)) + '\n';
@@ -103,8 +105,8 @@ Cases WithoutBytes(Format& format, const std::string& name, const Case& test_cas
   }
   Cases cases;
   if (Variant edited = format.Edited(test_case, edits)) cases.push_back(std::move(*edited));
-  if (ends_lines) return cases;
-  for (Edit& edit : edits) edit.replacement = {};
+  if (ends_lines && test_case.format.empty()) return cases;
+  for (Edit& edit : edits) edit.replacement = ends_lines ? "\n" : "";
   if (Variant edited = format.Edited(test_case, edits)) cases.push_back(std::move(*edited));
   return cases;
 }
@@ -294,7 +296,7 @@ bool IsVariantOf(const std::string& key, const std::string& base) {
   std::set<std::string> more = parts(key);
   if (needed.size() - needed.count("split") < 2 || !std::ranges::includes(more, needed))
     return false;
-  for (const char* common : {"split", "a comma", "a CRLF", "a lone CR"}) more.erase(common);
+  for (const char* common : {"split", "a comma", "a CR"}) more.erase(common);
   return std::ranges::includes(needed, more);
 }
 
@@ -305,7 +307,12 @@ std::string CauseKey(Experiments& experiments, Failure failure) {
   const bool rare = std::ranges::any_of(reduction.ingredients(), &Ingredient::is_rare);
   std::set<std::string> names;
   for (const Ingredient& ingredient : reduction.ingredients()) {
-    names.insert(ingredient.name == "a tab" ? "a blank" : ingredient.name);
+    // What a grammar does not allow to be taken out has not been shown to matter.
+    const bool is_syntax =
+        ingredient.kind == Kind::kBytes && !least.format.empty() && !ingredient.is_rare;
+    if (is_syntax && (rare || ingredient.without(least).empty())) continue;
+    const bool is_cr = ingredient.name == "a CRLF" || ingredient.name == "a lone CR";
+    names.insert(is_cr ? "a CR" : ingredient.name == "a tab" ? "a blank" : ingredient.name);
   }
   if (least.codec() != Codec::kNone) names.emplace(Name(least.codec()));
   // A large file reaches the edge of a buffer that no option has made small.
