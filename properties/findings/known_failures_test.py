@@ -126,7 +126,9 @@ class KnownFailures(CommandTest):
         text = self.run_command(*check, status=0).stdout
         self.assertRegex(text, r"rule0 matched \d+ times: because")
         self.assertIn("rule1 never matched", text)
-        self.assertIn("rule1 did not show", self.run_command(*check, "--fail-stale", status=4).stdout)
+        self.assertIn(
+            "rule1 did not show", self.run_command(*check, "--fail-stale", status=4).stdout
+        )
         self.known({"kind": "lost"})
         self.run_command(*check, "--fail-stale", status=0)
 
@@ -147,7 +149,9 @@ class KnownFailures(CommandTest):
         )
         known = self.known({"before": "^.", "oracle": "unsplit"})
         report = json.loads(
-            self.run_command("check", "--exhaustive", 3, "--json", *known, *adapter, status=1).stdout
+            self.run_command(
+                "check", "--exhaustive", 3, "--json", *known, *adapter, status=1
+            ).stdout
         )
         self.assertEqual([one["content_hex"] for one in report["failures"]], [b"a\na".hex()])
 
