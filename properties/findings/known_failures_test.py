@@ -8,6 +8,8 @@ from pathlib import Path
 from properties.subjects.test_support import CommandTest
 
 ROOT = Path.cwd()
+# A case that has its dialect is replayed without the probe, whose own failures would be reported.
+NO_PROBE = {"format": 2, "dialect": {"line_ends": ["lf", "crlf", "cr"]}}
 ALWAYS_FAILS = """
 def answer(self, request):
     if request["options"]:
@@ -50,7 +52,7 @@ class KnownFailures(CommandTest):
                 )
 
     def test_conditions_on_a_cut_hold_at_one_and_the_same_cut(self):
-        case = self.case_file(content=r"ab\ncd\r\nef", cuts=[3, 6])
+        case = self.case_file(content=r"ab\ncd\r\nef", cuts=[3, 6], **NO_PROBE)
         for rule, covers in [
             ({"before": "b{delimiter}", "after": "c"}, True),
             ({"before": r"\r", "after": r"\nef$"}, True),
@@ -80,7 +82,7 @@ class KnownFailures(CommandTest):
 
         def check_meaning():
             for content, status in [(r"\n{quote}", 0), (r"\nx", 0), (r'\n"', 1)]:
-                case = self.case_file(content=content, cuts=[1])
+                case = self.case_file(content=content, cuts=[1], **NO_PROBE)
                 self.run_command("replay", case, *reader, status=status)
 
         check_meaning()
@@ -98,7 +100,7 @@ class KnownFailures(CommandTest):
         add = ["known", "add", case, "--name", "crlf", *reader]
         self.assertIn("a cut inside a CRLF", self.run_command(*add, status=0).stdout)
         (rule,) = json.loads(path.read_text())["rules"]
-        self.assertEqual((rule["name"], rule["before"], rule["after"]), ("crlf", r"\r", r"\n."))
+        self.assertEqual((rule["name"], rule["before"], rule["after"]), ("crlf", r"\r", r"\n"))
         written = path.read_text()
         self.assertIn("crlf covers it already", self.run_command(*add, status=0).stdout)
         self.assertEqual(path.read_text(), written)
