@@ -91,9 +91,14 @@ std::size_t MutateInPlace(Target& target, std::span<std::uint8_t> buffer, std::s
     return std::string(bytes,
                        engine != nullptr ? engine(buffer.data(), count, buffer.size()) : count);
   };
-  std::string changed = target.Mutate(input, seed, mutate_bytes);
-  if (changed.size() > buffer.size()) changed = mutate_bytes(input);
-  return changed.copy(bytes, buffer.size());
+  // The engine starts with little room. Its own mutation is no way out, since it may ask for a
+  // long case that the target would have cut down.
+  constexpr std::uint64_t kMostTries = 8;
+  for (std::uint64_t i = 0; i < kMostTries; ++i) {
+    const std::string changed = target.Mutate(input, seed + (i << 33), mutate_bytes);
+    if (changed.size() <= buffer.size()) return changed.copy(bytes, buffer.size());
+  }
+  return input.copy(bytes, buffer.size());
 }
 
 }  // namespace splitcheck::fuzz
