@@ -36,6 +36,7 @@ Result<void> FailingInputs::StartAdapter() {
 }
 
 Result<void> FailingInputs::CheckRegressions(std::span<const SavedCase> regressions) {
+  if (regressions.empty()) return {};  // There may be no adapter.
   // The reader has been probed already.
   std::vector<SavedCase> cases(regressions.begin(), regressions.end());
   for (SavedCase& saved : cases) {
