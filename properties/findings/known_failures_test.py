@@ -131,7 +131,7 @@ class KnownFailures(CommandTest):
         self.assertIn(
             "rule1 did not show", self.run_command(*check, "--fail-stale", status=4).stdout
         )
-        self.known({"kind": "lost"})
+        self.known({"kind": "duplicated"})
         self.run_command(*check, "--fail-stale", status=0)
 
     def test_a_wide_rule_hides_no_fault_that_shrinks_out_of_it(self):
