@@ -58,6 +58,7 @@ class KnownFailures(CommandTest):
             ({"before": r"\r", "after": r"\nef$"}, True),
             ({"before": r"\r", "after": "c"}, False),
             ({"before": "b"}, False),
+            ({"before": "d{delimiter}"}, False),
             ({"after": "d"}, False),
             ({"before": "^a.*"}, True),
             ({"before": "x|b"}, False),

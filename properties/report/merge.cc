@@ -4,11 +4,11 @@
 #include <functional>
 #include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "report_fields.h"
 #include "splitcheck/properties/render.h"
+#include "splitcheck/properties/reported.h"
 
 namespace splitcheck {
 namespace {
@@ -72,15 +72,6 @@ std::string CauseKey(const Finding& finding) {
   return finding.cause_key.empty() ? SymptomKey(finding) : finding.cause_key;
 }
 
-// Silently wrong records come before errors, and default options before unusual ones.
-auto Rank(const Finding& finding) {
-  const Case& failing = finding.failure.failing;
-  return std::tuple(
-      finding.flaky, finding.failure.kind <= FailureKind::kError,
-      std::ranges::distance(failing.options) + std::ranges::distance(failing.settings),
-      finding.is_private || !finding.has_case, failing.content.size());
-}
-
 // Keeps the best case of each symptom that either has. The worst symptom leads.
 Finding JoinCause(Finding one, Finding other) {
   const std::string cause_key = one.cause_key;
@@ -91,7 +82,7 @@ Finding JoinCause(Finding one, Finding other) {
     all.push_back(std::move(*cause));
     std::ranges::move(symptoms, std::back_inserter(all));
   }
-  std::ranges::stable_sort(all, {}, Rank);
+  std::ranges::stable_sort(all, ComesBefore);
   std::set<std::string> seen = {SymptomKey(all.front())};
   Finding joined = std::move(all.front());
   for (Finding& symptom : std::span(all).subspan(1)) {
@@ -166,7 +157,7 @@ Result<Report> MergeShards(std::span<const Report> shards) {
     }
     merged.interrupted |= report.interrupted;
   }
-  std::ranges::stable_sort(merged.findings, {}, Rank);
+  std::ranges::stable_sort(merged.findings, ComesBefore);
   return merged;
 }
 

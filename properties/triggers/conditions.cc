@@ -88,7 +88,10 @@ Test PlaceTest(const Json& rule, int format) {
   };
   const std::uint64_t every = rule.contains("every") ? ReadField(rule, "every", CountFromJson) : 0;
   if (rule.contains("every") && every == 0) throw std::invalid_argument("every: it is 0");
-  return [before = side("before", "$"), after = side("after", ""), every](const Failure& failure) {
+  const bool at_line_end = rule.value("before", Json()).dump().ends_with("{delimiter}\"") ||
+                           rule.value("after", Json()).dump().starts_with("\"{delimiter}");
+  return [before = side("before", "$"), after = side("after", ""), every,
+          at_line_end](const Failure& failure) {
     const Case& failing = failure.failing;
     const std::string_view content = failing.content;
     const std::vector<std::uint64_t> places =
@@ -98,6 +101,10 @@ Test PlaceTest(const Json& rule, int format) {
     const auto left = before.For(failing.options);
     const auto right = after.For(failing.options);
     return std::ranges::any_of(places, [&](std::size_t at) {
+      // Half of a CRLF is no line end.
+      if (at_line_end && content.substr(at - 1, 2) == "\r\n" &&
+          failing.options.Find("delimiter") == nullptr)
+        return false;
       return right->Match(content, at, std::min(at + sight, content.size()), RE2::ANCHOR_START,
                           nullptr, 0) &&
              left->Match(content.substr(0, at), at - std::min(at, sight), at, RE2::UNANCHORED,

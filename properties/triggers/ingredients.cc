@@ -314,13 +314,14 @@ std::string CauseKey(Experiments& experiments, Failure failure) {
     const bool is_cr = ingredient.name == "a CRLF" || ingredient.name == "a lone CR";
     names.insert(is_cr ? "a CR" : ingredient.name == "a tab" ? "a blank" : ingredient.name);
   }
-  if (least.codec() != Codec::kNone) names.emplace(Name(least.codec()));
+  if (least.codec() != Codec::kNone && !rare) names.emplace(Name(least.codec()));
   // A large file reaches the edge of a buffer that no option has made small.
   if (least.content.size() > kLargeContent) names.emplace("buffer_size");
   if (least.codec() != Codec::kNone) names.erase("buffer_size");
-  // A cut and a buffer's edge often meet the same code, and one fault may do several sorts of harm.
+  // A cut and the edge of a buffer or a block often meet the same code, and one fault may do
+  // several sorts of harm.
   if (rare) {
-    for (const char* edge : {"split", "buffer_size", "short_reads"}) names.erase(edge);
+    for (const char* edge : {"split", "buffer_size", "short_reads", "codec"}) names.erase(edge);
   }
   return fmt::format("{}: {}", rare ? "any harm" : HarmOf(reduction.failure()),
                      fmt::join(names, ", "));

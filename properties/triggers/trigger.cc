@@ -66,6 +66,18 @@ bool MakeMoreOrdinary(Experiments& experiments, Failure& failure, const ShrinkLi
   return false;
 }
 
+// A grammar seldom lets one token be replaced, so shrinking must show which of them matter.
+Failure Plainest(Checker& checker, const Failure& failure, ShrinkLimits limits) {
+  const Case& failing = failure.failing;
+  if (!failing.format.starts_with("grammar:") || failing.content.size() > kLargeContent)
+    return failure;
+  limits.enough = nullptr;
+  limits.accept = [&](const Failure& smaller) {
+    return checker.format().space().pins.AreKeptBy(smaller.failing);
+  };
+  return Shrink(checker, failure, limits);
+}
+
 Json SymptomConditions(Experiments& experiments, const Failure& failure) {
   Json rule = {{"kind", Name(failure.kind)}, {"oracle", Name(failure.oracle)}};
   if (failure.kind == FailureKind::kError) {
@@ -227,7 +239,7 @@ Words DescribeOtherBytes(Format& format, const Case& failing, Json& rule) {
 Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limits) {
   Experiments experiments(checker, limits);
   for (int round = 0; round < 8 && MakeMoreOrdinary(experiments, failure, limits);) ++round;
-  std::string cause_key = CauseKey(experiments, failure);
+  std::string cause_key = CauseKey(experiments, Plainest(checker, failure, limits));
 
   const Case& failing = failure.failing;
   Json rule = SymptomConditions(experiments, failure);
