@@ -118,7 +118,9 @@ class Check {
   void Save(Finding& finding) {
     if (!finding.has_case) return;
     if (finding.case_path.empty()) {
-      Result<fs::path> saved = SaveFailure(finding.failure, out_.value_or("splitcheck-out"));
+      SavedCase failing = AsSavedCase(finding.failure);
+      failing.is_private = finding.is_private;
+      Result<fs::path> saved = SaveCase(failing, out_.value_or("splitcheck-out"));
       if (!saved) {
         status_.Clear();
         return Tell("a failing case could not be saved (see --out): " + saved.error().message);
@@ -159,7 +161,7 @@ class Check {
     if (exhaustive_ || config_.max_cases || config_.shard.count > 1 || !regressions_.empty()) {
       return BadArgument("--file does not go with --exhaustive, --cases, --shard or --regressions");
     }
-    return file_.Check(reader_, input_, budget_, config_);
+    return file_.Check(reader_, input_, budget_, out_.value_or("splitcheck-out"), config_);
   }
 
   SearchConfig config_;

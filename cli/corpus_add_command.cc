@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include "cli/check_file.h"
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "cli/fuzz_programs.h"
@@ -32,6 +33,7 @@ class CorpusAdd {
     command.Path("--corpus", "DIR", corpus_, "Where regressions/ is (corpus)");
     command.Text("--target", "TARGET", target_,
                  "The fuzz target that an artifact is for, and whose reader shrinks the case");
+    command.Flag("--opaque", opaque_, kOpaqueHelp);
     reader_.Declare(command);
     input_.Declare(command);
   }
@@ -42,7 +44,6 @@ class CorpusAdd {
     const Cancellation cancellation(stop_);
     for (const std::string& file : files_) {
       caveats_.clear();
-      has_real_rows_ = false;
       Result<fuzz::Kept> kept = Add(file);
       if (!kept && stop_.stop_requested()) return Exit::kInterrupted;
       if (!kept) return Forward(kept);
@@ -61,7 +62,7 @@ class CorpusAdd {
     if (!split_size) return Forward(split_size);
     const bool is_case = !*split_size && strcasecmp(file.extension().c_str(), ".json") == 0;
     const bool is_artifact = !*split_size && !is_case;
-    if (!*split_size && !input_.pins().names.empty())
+    if (!*split_size && (opaque_ || !input_.pins().names.empty()))
       return BadArgument("format flags need --split-size");
     if (!fs::exists(file)) return SystemFailure(file);
     if (!fs::is_regular_file(file)) return BadArgument(file.string() + " is not a regular file");
@@ -90,6 +91,7 @@ class CorpusAdd {
       if (!fails) return Forward(fails);
       if (*fails) return fuzz::KeepInput(**program, file, name_.value_or(""), stop_);
     }
+    const bool is_private = saved->is_private;
     if (name_) saved->name = *name_;
     if (note_) saved->note = *note_;
     Result<fuzz::Kept> kept = fuzz::KeepCase(**subject, std::move(*saved),
@@ -99,9 +101,9 @@ class CorpusAdd {
     for (const std::string& other : kept->other_failures) {
       caveats_ += "Another failure was met, which `splitcheck check` would find: " + other + '\n';
     }
-    if (has_real_rows_) {
-      caveats_ +=
-          "It keeps real rows of " + Escape(file.string()) + ", so read it before you share it.\n";
+    if (is_private) {
+      caveats_ += "It keeps real rows of " + Escape(file.string()) +
+                  ", so it is private: do not share it unread.\n";
     }
     return kept;
   }
@@ -136,34 +138,42 @@ class CorpusAdd {
   }
 
   Result<SavedCase> FromData(Subject& subject, const fs::path& file, std::uint64_t split_size) {
-    Result<Input> input = OpenInput(file, input_);
-    if (!input) return Forward(input);
-    Result<Report> report = CheckFile(
-        subject,
-        {.path = file, .options = input->options, .split_size = split_size, .stop = stop_});
-    if (!report) return Forward(report);
-    if (report->broken) return Fail(ErrorCause::kBrokenSubject, 0, *report->broken);
-    for (Finding& finding : report->findings) {
+    Result<FileCheck> check = FileCheckFor(file, input_, opaque_, subject.capabilities());
+    if (!check) return Forward(check);
+    std::optional<SavedCase> failing;
+    check->stop = stop_;
+    check->on_finding = [&](const Finding& finding) {
+      if (finding.stage != "file") return;
       if (finding.flaky || !finding.has_case) {
         caveats_ = "The file itself failed, in a way that the case may not repeat.\n";
       }
-      has_real_rows_ = finding.is_private || finding.flaky;
-      if (finding.has_case) return SavedCase{std::move(finding.failure.failing), file.stem()};
-    }
-    has_real_rows_ = true;
-    Result<std::string> content = ReadBytes(*input->source, 0, kLargestKeptFile + 1);
-    if (content && content->size() <= kLargestKeptFile && input->options.codec != Codec::kNone) {
-      content = DecodeHead(*content, input->options.codec, kLargestKeptFile + 1);
+      if (!finding.has_case || failing) return;
+      failing = {
+          .value = finding.failure.failing, .name = file.stem(), .is_private = finding.is_private};
+    };
+    Result<Report> report = CheckFile(subject, *check);
+    if (!report) return Forward(report);
+    if (report->broken) return Fail(ErrorCause::kBrokenSubject, 0, *report->broken);
+    if (failing) return *failing;
+    const Codec codec = check->options.codec;
+    Result<std::string> content = OpenFile(file).and_then(
+        [](const auto& source) { return ReadBytes(*source, 0, kLargestKeptFile + 1); });
+    if (content && content->size() <= kLargestKeptFile && codec != Codec::kNone) {
+      content = DecodeHead(*content, codec, kLargestKeptFile + 1);
     }
     if (!content) return Forward(content);
     if (content->size() > kLargestKeptFile) {
       return Fail(ErrorCause::kOverLimit, 0,
                   file.string() + " cannot be shrunk, and is over the limit of 1 MiB");
     }
-    return SavedCase{{.content = *content,
-                      .options = ToSettings(input->options),
-                      .splitting = SplitSize{split_size}},
-                     file.stem()};
+    return SavedCase{
+        .value = {.content = *content,
+                  .options = ToSettings(check->options),
+                  .splitting = SplitSize{split_size},
+                  .format = report->format,
+                  .held_to = report->dialect ? HeldTo(*report->dialect) : OwnReadOnly{}},
+        .name = file.stem(),
+        .is_private = true};
   }
 
   std::vector<std::string> files_;
@@ -171,12 +181,11 @@ class CorpusAdd {
   std::optional<std::string> note_;
   std::optional<std::string> target_;
   std::optional<fs::path> corpus_;
+  bool opaque_ = false;
   ChosenReader reader_;
   InputFlags input_;
   std::stop_token stop_;
-  // About the file that is being added.
-  std::string caveats_;  // Lines to print.
-  bool has_real_rows_ = false;
+  std::string caveats_;  // Lines to print about the file that is being added.
 };
 
 }  // namespace

@@ -43,14 +43,4 @@ void Tally(const Verdict& verdict, RegressionOutcome::Status fared, std::uint64_
   }
 }
 
-void Tally(std::span<const Verdict> verdicts, const std::string& stage, Report& report) {
-  for (const Verdict& verdict : verdicts) Tally(verdict, {}, 0, stage, report);
-}
-
-bool CountIfKnown(const KnownFailures& known, const Failure& failure, Report& report) {
-  const std::optional<std::size_t> rule = known.Match(failure);
-  if (rule) ++report.known[*rule].matches;
-  return rule.has_value();
-}
-
 }  // namespace splitcheck

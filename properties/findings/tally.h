@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "splitcheck/properties/checker.h"
@@ -15,11 +14,5 @@ Report StartReport(const KnownFailures& known);
 // failures.
 void Tally(const Verdict& verdict, RegressionOutcome::Status fared, std::uint64_t file_size,
            const std::string& stage, Report& report);
-
-// Adds the verdicts' counts, refusals and breakage to `report`. Failures are the caller's to add.
-void Tally(std::span<const Verdict> verdicts, const std::string& stage, Report& report);
-
-// Whether a rule covers `failure`, in which case it is counted.
-bool CountIfKnown(const KnownFailures& known, const Failure& failure, Report& report);
 
 }  // namespace splitcheck

@@ -102,7 +102,10 @@ void Triage::CheckSaved(Checker& checker, const SavedCase& saved) {
   }
   Lock lock(mutex_);
   RegressionOutcome outcome = CountLocked(checker, verdict, impatient, saved.value.content.size(),
-                                          {.stage = "regression", .case_path = saved.path}, lock);
+                                          {.stage = "regression",
+                                           .is_private = saved.is_private && !config_.as_given,
+                                           .case_path = saved.path},
+                                          lock);
   outcome.path = saved.path;
   if (outcome.status == Fared::kPassed && verdict.status != Verdict::Status::kPass) {
     outcome.status =

@@ -8,6 +8,7 @@
 #include "splitcheck/properties/checker.h"
 #include "splitcheck/properties/grammar_format.h"
 #include "splitcheck/properties/json.h"
+#include "splitcheck/properties/opaque_format.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/several_files.h"
@@ -57,6 +58,14 @@ Result<void> ResolveSettings(const Capabilities& can, Pins& pins) {
   return {};
 }
 
+Result<SearchSpace> SpaceFor(const Capabilities& can, Pins pins) {
+  return SeparateSettings(can, pins)
+      .and_then([&] { return ValidateOptions(pins.values); })
+      .and_then([&] { return CheckDeclared(can, pins.values); })
+      .and_then([&] { return ResolveSettings(can, pins); })
+      .map([&] { return SearchSpace{can, std::move(pins)}; });
+}
+
 Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& subject,
                                                  const std::string& grammar) {
   if (const std::string wanted = grammar.empty() ? space.capabilities.grammar : grammar;
@@ -80,15 +89,16 @@ Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& sub
 Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins,
                                              const std::string& grammar) {
   const Capabilities& can = subject.capabilities();
-  Result<void> usable = SeparateSettings(can, pins)
-                            .and_then([&] { return ValidateOptions(pins.values); })
-                            .and_then([&] { return CheckDeclared(can, pins.values); })
-                            .and_then([&] { return ResolveSettings(can, pins); });
-  if (!usable) return Forward(usable);
-  SearchSpace space{can, std::move(pins)};
-
-  Result<std::unique_ptr<Format>> format = FormatOfEachFile(std::move(space), subject, grammar);
+  Result<SearchSpace> space = SpaceFor(can, std::move(pins));
+  if (!space) return Forward(space);
+  Result<std::unique_ptr<Format>> format = FormatOfEachFile(std::move(*space), subject, grammar);
   return format && can.several_files ? MakeSeveralFiles(std::move(*format)) : std::move(format);
+}
+
+Result<std::unique_ptr<Format>> ChooseOpaqueFormat(Subject& subject, Pins pins) {
+  return SpaceFor(subject.capabilities(), std::move(pins)).map([&](SearchSpace space) {
+    return MakeOpaqueFormat(std::move(space), subject);
+  });
 }
 
 std::vector<OptionSpec> AllOptions() {

@@ -16,6 +16,9 @@ namespace splitcheck {
 Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins = {},
                                              const std::string& grammar = {});
 
+// For a real file of any format. It asks nothing of the subject.
+Result<std::unique_ptr<Format>> ChooseOpaqueFormat(Subject& subject, Pins pins = {});
+
 // The options of all formats.
 std::vector<OptionSpec> AllOptions();
 const OptionSpec* FindOption(std::string_view name);

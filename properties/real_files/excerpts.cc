@@ -18,7 +18,7 @@ constexpr std::uint64_t kLargestForEveryCut = 1024;
 
 // The header, then `padding`, then the whole records that cover [from, to).
 struct Excerpt {
-  Excerpt(const RealFile& file, std::uint64_t from, std::uint64_t to)
+  Excerpt(const TextFile& file, std::uint64_t from, std::uint64_t to)
       : begin(file.StartAtOrBefore(from)),
         end(file.StartAfter(to)),
         header(std::min(file.first_start(), begin)) {}
@@ -27,9 +27,11 @@ struct Excerpt {
     return header + padding.size() + offset - begin;
   }
 
-  std::optional<Case> ToCase(const RealFile& file, Splitting splitting) const {
+  std::optional<Case> ToCase(const TextFile& file, Splitting splitting) const {
     if (PlaceOf(end) > kLargestExcerpt) return std::nullopt;
-    Case test_case{.options = ToSettings(file.options()), .splitting = std::move(splitting)};
+    Case test_case{.options = ToSettings(file.options()),
+                   .splitting = std::move(splitting),
+                   .held_to = file.dialect()};
     SetCodec(Codec::kNone, test_case.options);
     test_case.content.append(file.content(), 0, header).append(padding);
     test_case.content.append(file.content(), begin, end - begin);
@@ -44,7 +46,7 @@ struct Excerpt {
 };
 
 // The start of the first record that the first wrong split should have given.
-std::uint64_t FirstDoubtfulOffset(const RealFile& file, const FileReading& wrong) {
+std::uint64_t FirstDoubtfulOffset(const TextFile& file, const FileReading& wrong) {
   std::uint64_t offset_of_split = 0;
   std::size_t split = 0;
   Digest digest;
@@ -60,7 +62,7 @@ std::uint64_t FirstDoubtfulOffset(const RealFile& file, const FileReading& wrong
   return offset_of_split;
 }
 
-bool VisitCompressed(const RealFile& file, const CaseVisitor& visit) {
+bool VisitCompressed(const TextFile& file, const CaseVisitor& visit) {
   for (const std::uint64_t size : {std::uint64_t{256}, kMiB / 16, 2 * kMiB}) {
     std::optional<Case> test_case = Excerpt(file, 0, size).ToCase(file, SplitCount{7});
     if (!test_case) return false;
@@ -77,7 +79,7 @@ bool VisitCompressed(const RealFile& file, const CaseVisitor& visit) {
 
 // For a fault that is not at a cut: the file in overlapping parts, each padded so that the edges
 // of the reader's buffers fall on the same bytes as they did.
-void VisitAlignedParts(const RealFile& file, std::uint64_t from, std::uint64_t split_size,
+void VisitAlignedParts(const TextFile& file, std::uint64_t from, std::uint64_t split_size,
                        const CaseVisitor& visit) {
   const std::uint64_t size = file.content().size();
   const std::uint64_t period = std::min(split_size, kMiB);
@@ -111,12 +113,18 @@ std::uint64_t ShapeOf(std::string_view line) {
 
 }  // namespace
 
-std::optional<Case> ExcerptAround(const RealFile& file, std::uint64_t cut, std::uint64_t margin) {
+std::optional<Case> ExcerptAround(const TextFile& file, std::uint64_t cut, std::uint64_t margin) {
   const Excerpt excerpt(file, cut - std::min(cut, margin), cut + margin);
   return excerpt.ToCase(file, Cuts{{excerpt.PlaceOf(cut)}});
 }
 
-void VisitSuspects(const RealFile& file, const FileReading& wrong, std::uint64_t split_size,
+std::optional<Case> NextExcerpt(const TextFile& file, std::uint64_t& start, std::uint64_t length) {
+  const Excerpt excerpt(file, start, start + length);
+  start = excerpt.end;
+  return excerpt.ToCase(file, Cuts{});
+}
+
+void VisitSuspects(const TextFile& file, const FileReading& wrong, std::uint64_t split_size,
                    const CaseVisitor& visit) {
   const auto offer = [&](const std::optional<Case>& test_case) {
     return test_case && visit(*test_case);
@@ -148,7 +156,7 @@ void VisitSuspects(const RealFile& file, const FileReading& wrong, std::uint64_t
   VisitAlignedParts(file, doubtful, split_size, visit);
 }
 
-std::vector<std::uint64_t> UnusualCuts(const RealFile& file) {
+std::vector<std::uint64_t> UnusualCuts(const TextFile& file) {
   constexpr std::size_t kMostShapes = 4096;
   constexpr std::size_t kCutsInRecord = 12;
   struct Sighting {

@@ -1,32 +1,54 @@
 #include "file_reading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "splitcheck/properties/compare.h"
+#include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/quantities.h"
-#include "splitcheck/properties/text_options.h"
-#include "splitcheck/reader/plan.h"
+#include "splitcheck/properties/splitting.h"
 
 namespace splitcheck {
 namespace {
 
-// As hex, with a record's punctuation, this many bytes stay within the limit on a reply.
-constexpr std::uint64_t kMostBytesAsRecords = std::uint64_t{48} << 20;
+constexpr std::size_t kMostRanges = 1 << 16;
+// A subject in this process that gives no digests holds a request's records.
 constexpr std::uint64_t kUsualBytesAsRecords = std::uint64_t{8} << 20;
 
-void Ask(Subject& subject, const Request& request, FileReading& reading) {
+void Ask(Subject& subject, Request request, FileReading& reading) {
+  request.digests = true;
   Reply reply;
   subject.Read(request, reply);
   reading.outcome = reply.outcome;
   reading.message = reply.message;
   reading.splits_hidden = reply.splits_hidden;
-  reading.splits.insert(reading.splits.end(), reply.digests.begin(), reply.digests.end());
-  for (std::size_t i = 0; reply.digests.empty() && i < reply.split_ends.size(); ++i) {
-    Digest& digest = reading.splits.emplace_back();
+  reading.slow_answers += reply.slow_answers;
+  if (reply.outcome != Outcome::kOk) return;
+  for (std::size_t i = reply.digests.size(); i < reply.split_ends.size(); ++i) {
+    Digest& digest = reply.digests.emplace_back();
     const Slice split = SplitOf(reply, i);
     for (std::size_t j = split.first; j < split.last; ++j) digest.Add(reply.records[j]);
   }
-  for (Digest& split : reading.splits) split.has_order &= subject.capabilities().ordered;
+  std::uint64_t count = 0;
+  for (Digest& split : reply.digests) {
+    split.has_order &= subject.capabilities().ordered;
+    count += reading.splits.emplace_back(split).count;
+  }
+  reading.miscounted |= reply.counted.value_or(count) != count;
+}
+
+std::string DescribeSplitting(const std::optional<Splitting>& splitting) {
+  if (!splitting) return "unsplit";
+  if (const auto* size = std::get_if<SplitSize>(&*splitting)) {
+    return fmt::format("at a split size of {}", size->bytes);
+  }
+  if (const auto* count = std::get_if<SplitCount>(&*splitting)) {
+    return "in " + Counted(count->splits, "split");
+  }
+  const std::vector<std::uint64_t>& cuts = std::get<Cuts>(*splitting).at;
+  if (cuts.size() > 4) return fmt::format("with {} cuts from {} on", cuts.size(), cuts.front());
+  return fmt::format("cut at {}", fmt::join(cuts, ", "));
 }
 
 }  // namespace
@@ -37,68 +59,80 @@ Digest FileReading::Total() const {
   return total;
 }
 
-FileReading ReadAtSize(Subject& subject, const RealFile& file, std::uint64_t split_size) {
-  const Capabilities& can = subject.capabilities();
-  const std::uint64_t size = file.stored().size();
-  const bool in_parts = can.drive == Drive::kRanges && file.options().codec == Codec::kNone;
-  const std::uint64_t at_once = in_parts ? std::min(split_size, size) : file.content().size();
-  if (!can.digests && at_once > kMostBytesAsRecords) {
-    return {Outcome::kRefused, "a reply with over 48 MiB of records needs \"digests\""};
-  }
-  Result<std::vector<Range>> ranges = PlanRanges(size, split_size);
-  if (!ranges) return {Outcome::kRefused, ranges.error().message};
+bool FileReading::Failed() const {
+  return outcome == Outcome::kError || outcome == Outcome::kCrash || outcome == Outcome::kHang;
+}
 
-  FileReading reading;
-  const Settings options = ToSettings(file.options());
-  Request request{.file = &file.stored(),
-                  .options = &options,
-                  .columns = file.columns(),
-                  .digests = can.digests};
-  if (can.drive != Drive::kRanges) {
-    request.amount = can.drive == Drive::kSize ? split_size : ranges->size();
-    Ask(subject, request, reading);
-    return reading;
-  }
-  const std::uint64_t most_ranges =
-      can.digests ? 1 << 16
-                  : std::clamp<std::uint64_t>(kUsualBytesAsRecords / split_size, 1, 1 << 16);
-  for (std::span<const Range> rest = *ranges; !rest.empty() && reading.outcome == Outcome::kOk;
-       rest = rest.subspan(request.ranges.size())) {
-    request.ranges = rest.first(std::min(rest.size(), most_ranges));
+bool FileReading::IsWrong(const Digest& expected) const {
+  return outcome == Outcome::kOk ? miscounted || Total() != expected : Failed();
+}
+
+bool FileReading::WasSplit(Drive drive) const {
+  if (splits_hidden || DriverOf(drive).traits.takes_cuts) return parts > 1;
+  return std::ranges::count_if(splits, [](const Digest& split) { return split.count != 0; }) > 1;
+}
+
+FileReading ReadRanges(Subject& subject, const Request& whole, std::span<const Range> ranges) {
+  FileReading reading{.parts = ranges.size()};
+  Request request = whole;
+  for (; !ranges.empty() && reading.outcome == Outcome::kOk;
+       ranges = ranges.subspan(request.ranges.size())) {
+    std::size_t count = 0;
+    for (std::uint64_t bytes = 0; count < std::min(ranges.size(), kMostRanges) &&
+                                  (subject.capabilities().digests || bytes < kUsualBytesAsRecords);
+         ++count) {
+      bytes += ranges[count].length;
+    }
+    request.ranges = ranges.first(count);
     Ask(subject, request, reading);
   }
   return reading;
 }
 
-void SettleReading(Subject& subject, RealFile& file) {
-  if (!file.IsAmbiguous()) return;
-  const FileReading whole =
-      ReadAtSize(subject, file, std::max<std::uint64_t>(file.stored().size(), 1));
-  if (whole.outcome == Outcome::kOk) file.Matches(whole.Total());
+FileReading ReadFile(Subject& subject, const Request& whole, std::optional<Splitting> splitting) {
+  const Capabilities& can = subject.capabilities();
+  const Driver& driver = DriverOf(can.drive);
+  std::string_view longest = whole.file->bytes();
+  for (const StoredFile* file : whole.files) {
+    if (file->size() > longest.size()) longest = file->bytes();
+  }
+  Schedules schedules;
+  if (splitting) driver.PlanSplit(*splitting, longest, can, schedules);
+  driver.PlanUnsplit(longest, schedules);  // For a splitting that leaves the file whole.
+  const Request request = schedules.Apply(0, whole);
+
+  FileReading reading{.parts = driver.PartsIn(request)};
+  if (can.drive == Drive::kRanges) {
+    reading = ReadRanges(subject, whole, request.ranges);
+  } else {
+    Ask(subject, request, reading);
+  }
+  reading.splitting = std::move(splitting);
+  return reading;
 }
 
-bool IsWrong(const FileReading& reading, RealFile& file) {
-  if (reading.outcome == Outcome::kOk) return !file.Matches(reading.Total());
-  return reading.outcome == Outcome::kError || reading.outcome == Outcome::kCrash ||
-         reading.outcome == Outcome::kHang;
-}
-
-FailureKind KindOf(const FileReading& reading, const RealFile& file) {
+FailureKind KindOf(const FileReading& reading, const Digest& expected) {
   if (reading.outcome == Outcome::kCrash) return FailureKind::kCrash;
   if (reading.outcome == Outcome::kHang) return FailureKind::kHang;
   if (reading.outcome == Outcome::kError) return FailureKind::kError;
-  const std::uint64_t count = reading.Total().count;
-  if (count == file.expected().count) return FailureKind::kAltered;
-  return count < file.expected().count ? FailureKind::kLost : FailureKind::kDuplicated;
+  const Digest total = reading.Total();
+  if (total.count != expected.count) {
+    return total.count < expected.count ? FailureKind::kLost : FailureKind::kDuplicated;
+  }
+  return total.crc_sum == expected.crc_sum && total != expected ? FailureKind::kReordered
+                                                                : FailureKind::kAltered;
 }
 
-std::string Describe(const FileReading& reading, const RealFile& file, std::uint64_t split_size) {
-  const std::string at = fmt::format("at a split size of {}, the reader ", split_size);
-  const FailureKind kind = KindOf(reading, file);
-  if (kind <= FailureKind::kError) return at + "fails";
-  const std::string count = Counted(reading.Total().count, "record");
-  if (kind == FailureKind::kAltered) return at + "gives " + count + ", but with the wrong bytes";
-  return at + "gives " + count + ", where the file has " + Counted(file.expected().count, "record");
+std::string Describe(const FileReading& reading, const Digest& expected,
+                     std::string_view standard) {
+  const std::string start = DescribeSplitting(reading.splitting) + ", the reader ";
+  if (reading.Failed()) return start + "fails";
+  const std::string gives = start + "gives " + Counted(reading.Total().count, "record");
+  if (reading.Total() == expected) return gives + ", but counts another number";
+  const FailureKind kind = KindOf(reading, expected);
+  if (kind == FailureKind::kReordered) return gives + ", but in another order";
+  if (kind == FailureKind::kAltered) return gives + ", but with the wrong bytes";
+  return fmt::format("{}, where {} {}", gives, standard, Counted(expected.count, "record"));
 }
 
 }  // namespace splitcheck

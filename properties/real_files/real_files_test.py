@@ -1,11 +1,13 @@
-"""`check --file` and `scale`, on faulty readers and scripted adapters."""
+"""`check --file` of text, on faulty readers and scripted adapters."""
 
 import bz2
 import gzip
 import json
 import os
 import random
+import signal
 import subprocess
+import time
 import unittest
 from pathlib import Path
 
@@ -136,60 +138,216 @@ class RealFile(CommandTest):
         self.assertLess(self.peak_kib(150) - self.peak_kib(40), 40 << 10)
 
 
-class Scale(CommandTest):
-    def scale(self, reader, status, size="1MiB", **case):
-        words = ["--split-size", size, "--reader", reader, "--out", "big"]
-        return self.run_command("scale", self.case_file(**case), *words, status=status)
+def numbers(count):
+    return b"".join(b"%d\n" % number for number in range(count))
 
-    def test_the_padded_file_fails_at_the_size(self):
-        for reader, case in {
-            "boundary-lost": {"content": r"\na", "cuts": [1]},
-            "cut-inside-crlf": {"content": r"a\r\nb", "every": "split"},
-            "self-overlap": {"content": "||||", "options": {"delimiter": "||"}, "every": "split"},
-            "negative-slice": {"content": "aaa", "every": "split"},
-        }.items():
-            with self.subTest(reader):
-                self.scale(reader, 1, **case)
-                (padded,) = (self.folder / "big").iterdir()
-                self.assertGreater(padded.stat().st_size, 1 << 20)
-                flags = [f"--{name}={value}" for name, value in case.get("options", {}).items()]
-                check = ["check", "--file", padded, "--split-size", "1MiB", *flags]
-                self.run_command(*check, "--reader", reader, status=1)
-                self.run_command(*check, status=0)
-                padded.unlink()
 
-    def test_a_fault_that_also_shows_at_a_buffer_edge(self):
+DROPS_COMMENTS = """
+def lines(self, *split):
+    return [(at, line) for at, line in super().lines(*split) if not line.startswith(b"#")]
+"""
+
+
+class Verdicts(CommandTest):
+    def check_file(self, content, *words, status):
+        (self.folder / "real.txt").write_bytes(content)
+        return self.report("check", "--file", "real.txt", *words, status=status)
+
+    def refusal(self, content, *words):
+        (self.folder / "real.txt").write_bytes(content)
+        return self.run_command("check", "--file", "real.txt", *words, status=2).stderr
+
+    def kinds(self, report):
+        return [(failure["kind"], failure["oracle"]) for failure in report["failures"]]
+
+    def known(self, **conditions):
+        rule = {"name": "old", "reason": "reported"} | conditions
+        (self.folder / "known.json").write_text(json.dumps({"format": 1, "rules": [rule]}))
+        return ["--known", "known.json"]
+
+    def test_a_reading_in_which_the_model_stops_early_excuses_nothing(self):
+        stops = """
+        def load(self, request):
+            return super().load(request).partition(b'x","')[0]
+        """
+        words = ["--quote", '"', "--split-size", 6, *self.adapter(stops, options=["quote"])]
+        report = self.check_file(b'one\ntwo\nx","\nsix\nten\n', *words, status=1)
+        self.assertIn(("lost", "model"), self.kinds(report))
+
+    def test_a_file_that_is_valid_only_if_a_quote_inside_a_field_is_data(self):
+        for quote in "\"'":
+            readings = {"readings": {"quote_opens_only_a_field": True}}
+            for dialect in ({}, readings):
+                content = f"a\n5{quote} disk\nb\nc\n".encode()
+                adapter = self.adapter(options=["quote"], dialect=dialect)
+                self.check_file(content, "--quote", quote, "--split-size", 3, *adapter, status=0)
+            adapter = self.adapter(LOSES_A_LINE, options=["quote"], dialect=readings)
+            report = self.check_file(
+                content, "--quote", quote, "--split-size", 2, *adapter, status=1
+            )
+            self.assertEqual(self.kinds(report), [("lost", "unsplit")])
+
+    def test_a_known_failure_hides_no_other(self):
+        rule = [*self.known(content=r"(^|\n)#"), "--split-size", 903]
+        content = b"#c\n" + b"".join(b"row %04d\n" % row for row in range(1000))
+        self.check_file(content, *rule, *self.adapter(DROPS_COMMENTS), status=0)
+        # The second file has a comment beside every cut, which the rule matches by chance.
+        for file in (content, b"#c\n" + b"row 0000\nrow 0001\nrow 0002\n#comment\n" * 250):
+            report = self.check_file(
+                file, *rule, *self.adapter(DROPS_COMMENTS + LOSES_A_LINE), status=1
+            )
+            self.assertEqual(self.kinds(report), [("lost", "unsplit")])
+
+    def test_known_failures_must_account_for_all_that_is_lost(self):
+        rule = [*self.known(kind="lost", content=r"\n"), "--split-size", 3000]
+        content = b"ab\n" * 4000
+        report = self.check_file(content, *rule, *self.adapter(LOSES_A_LINE), status=0)
+        self.assertGreater(report["known"][0]["matches"], 0)
+        adapter = self.adapter(LOSES_A_LINE.rstrip() + "[: 900 if start else None]")
+        (failure,) = self.check_file(content, *rule, *adapter, status=1)["failures"]
+        self.assertIn("known failures account for only part", failure["origin"])
+
+    def test_a_finding_with_no_case_obeys_the_known_failures(self):
         adapter = self.adapter("""
-            def read(self, data, start, end):
-                found = self.lines(data, start, end)
-                return [line for at, line in found if not at or (at != start and at % 4096)]
+            def answer(self, request):
+                if request["path"].endswith("real.txt") and len(request["ranges"]) == 2:
+                    return {"error": "two"}
+                return super().answer(request)
             """)
-        case = self.case_file(content=r"a\nb\n", cuts=[2])
-        self.run_command("scale", case, "--split-size", "64KiB", *adapter, status=1)
+        (failure,) = self.check_file(numbers(50), *adapter, status=1)["failures"]
+        self.assertFalse(failure["has_case"])
+        self.check_file(numbers(50), *self.known(error="two"), *adapter, status=0)
 
-    def test_a_reader_that_is_told_a_count_gets_equal_splits(self):
-        adapter = self.adapter(LOSES_A_LINE, drive="count")
-        case = self.case_file(content=r"a\nb\n", split_count=2)
-        done = self.run_command("scale", case, "--split-size", "64KiB", *adapter, status=1)
-        self.assertIn("(131,072 bytes)", done.stdout)
+    def test_order_is_checked_or_said_not_to_be(self):
+        reverses = """
+        def read(self, data, start, end):
+            return super().read(data, start, end)[:: -1 if start > 99 else 1]
+        def answer(self, request):
+            import zlib
+            reply = super().answer(request)
+            if not request.get("digests"):
+                return reply
+            sums = [sum(map(zlib.crc32, map(bytes.fromhex, one))) for one in reply["splits"]]
+            return {"digests": list(zip(map(len, reply["splits"]), sums))}
+        """
+        size = ["--split-size", 1000]
+        report = self.check_file(numbers(3000), *size, *self.adapter(reverses), status=1)
+        self.assertEqual(self.kinds(report), [("reordered", "unsplit")])
+        report = self.check_file(
+            numbers(3000), *size, *self.adapter(reverses, digests=True), status=0
+        )
+        self.assertRegex(str(report["not_searched"]), "order of the records was not checked")
+        self.check_file(numbers(3000), *size, *self.adapter(reverses, ordered=False), status=0)
 
-    def test_a_fault_of_small_splits_only_leaves_no_file(self):
+    def test_a_reader_that_is_wrong_unsplit_is_not_the_standard(self):
+        report = self.check_file(numbers(10_000), "--reader", "one-batch-only", status=1)
+        self.assertEqual(self.kinds(report), [("lost", "model")])
+        self.assertIn("where the file has 10,000 records", report["failures"][0]["origin"])
+
+    def test_excerpts_alone_are_no_pass(self):
         adapter = self.adapter("""
-            def read(self, data, start, end):
-                return [] if start and len(data) < 5000 else super().read(data, start, end)
+            def answer(self, request):
+                large = len(self.load(request)) > 2000
+                return {"refused": "large"} if large else super().answer(request)
             """)
-        case = self.case_file(content=r"a\nb\n", cuts=[1])
-        self.run_command("scale", case, "--split-size", "64KiB", "--out", "big", *adapter, status=0)
-        self.assertEqual(list(self.folder.glob("big/*")), [])
+        report = self.check_file(numbers(3000), *adapter, status=4)
+        self.assertIn("refused every split read of the whole file", report["why"])
 
-    def test_what_cannot_be_scaled_is_said(self):
-        lost = {"content": r"\na", "cuts": [1]}
-        self.assertIn("does not fail", self.scale("right-later", 0, **lost).stdout)
-        self.assertIn("1 GiB", self.scale("boundary-lost", 2, size="2GiB", **lost).stderr)
-        zipped = self.scale("gzip-seek", 2, options={"codec": "gzip"}, **lost)
-        self.assertIn("uncompressed", zipped.stderr)
-        invalid = self.scale("right-utf8", 2, content=r"\xff\na", cuts=[1])
-        self.assertIn("does not take the case", invalid.stderr)
+    def test_a_record_over_the_limit(self):
+        self.assertIn("--max-record-size", self.refusal(b"a\nlong\n", "--max-record-size", 3))
+        self.check_file(b"a\nlong\n", "--max-record-size", 4, status=0)
+
+    def test_a_file_that_changes_is_not_the_readers_fault(self):
+        for change in ('open(path, "ab").write(b"more\\n")', "os.remove(path)"):
+            adapter = self.adapter(f"""
+                def load(self, request):
+                    data, path = super().load(request), request["path"]
+                    if path.endswith("real.txt"):
+                        {change}
+                    return data
+                """)
+            self.assertIn("the file changed", self.refusal(numbers(100), *adapter))
+
+    def test_a_full_temporary_folder_is_named(self):
+        (self.folder / "real.gz").write_bytes(gzip.compress(numbers(100_000)))
+        script = 'trap "" XFSZ; ulimit -f 100; exec "$0" check --file real.gz'
+        done = subprocess.run(
+            ["sh", "-c", script, COMMAND],
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"cannot be written under TMPDIR", done.stderr)
+
+
+class LargeReplies(CommandTest):
+    def run_and_measure(self, *words):
+        """The exit status, the output and the peak memory in MiB, of the command or any child."""
+        with subprocess.Popen(
+            [COMMAND, *map(str, words)],
+            cwd=self.folder,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as run:
+            output = run.stdout.read().decode()
+            _, status, usage = os.wait4(run.pid, 0)
+        return os.waitstatus_to_exitcode(status), output, usage.ru_maxrss >> 10
+
+    def setUp(self):
+        super().setUp()
+        with (self.folder / "large.txt").open("wb") as file:
+            for _ in range(140):
+                file.write((b"x" * 65535 + b"\n") * 16)
+
+    def test_a_command_that_prints_all_of_a_large_file(self):
+        check = ["check", "--file", "large.txt", "--split-size", "70MiB", "--cmd"]
+        status, _, peak = self.run_and_measure(*check, "split -n l/{k}/{n} {path}")
+        self.assertEqual(status, 0)
+        self.assertLess(peak, 60)
+
+    def test_an_adapter_whose_reply_is_over_256_mib(self):
+        adapter = self.adapter("""
+            def answer(self, request):
+                return request if request["path"].endswith("large.txt") else super().answer(request)
+            def say(self, message):
+                if "path" not in message:
+                    return super().say(message)
+                out, record = sys.stdout.buffer, b'"' + b"78" * 65535 + b'"'
+                out.write(b'{"records":[' + record)
+                for _ in range(message["ranges"][0][1] // 65536 - 1):
+                    out.write(b"," + record)
+                out.write(b"]}\\n")
+                out.flush()
+            """)
+        words = ["check", "--file", "large.txt", "--split-size", "70MiB", *adapter]
+        status, _, peak = self.run_and_measure(*words)
+        self.assertEqual(status, 0)
+        self.assertLess(peak, 60)
+
+    def test_a_reply_of_very_many_records_is_refused(self):
+        adapter = self.adapter("""
+            def encode(self, message):
+                many = b'{"records":[' + b'"",' * 11_000_000 + b'""]}\\n'
+                return super().encode(message) if "protocol" in message else many
+            """)
+        status, output, peak = self.run_and_measure("check", *adapter)
+        self.assertEqual(status, 3)
+        self.assertIn("over the limit of 10 million records", output)
+        self.assertLess(peak, 200)
+
+    def test_an_interrupt_ends_a_long_read(self):
+        with (self.folder / "large.txt").open("r+b") as file:
+            file.truncate(1 << 40)
+        words = [COMMAND, "check", "--file", "large.txt", "--record-length", "64KiB"]
+        with subprocess.Popen(words, cwd=self.folder, env=self.env, stdout=subprocess.PIPE) as run:
+            while "large.txt" not in Path(f"/proc/{run.pid}/maps").read_text():
+                time.sleep(0.01)
+            run.send_signal(signal.SIGINT)
+            self.assertIn(b"INCOMPLETE", run.communicate(timeout=30)[0])
+        self.assertEqual(run.returncode, 130)
 
 
 if __name__ == "__main__":

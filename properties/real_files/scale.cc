@@ -1,208 +1,235 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
+#include <deque>
 
 #include "file_reading.h"
+#include "recipes.h"
 #include "splitcheck/properties/checker.h"
+#include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/files.h"
-#include "splitcheck/properties/padding.h"
-#include "splitcheck/properties/probe.h"
+#include "splitcheck/properties/formats.h"
+#include "splitcheck/properties/opaque_format.h"
+#include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/real_files.h"
-#include "splitcheck/properties/splitting.h"
-#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
 namespace {
 
-enum class Filler {
-  kRecords,
-  kLetters,  // Inside a record.
-  kCopies,   // Of the byte beside the padding, such as a run of empty lines.
-  kNothing,
-};
+namespace fs = std::filesystem;
+using Status = Scaled::Status;
 
-// One way to pad a case, at any size.
-struct Recipe {
-  std::vector<std::uint64_t> cuts;  // Those of the small case that are to fall on boundaries.
-  std::uint64_t at = 0;             // Where the padding before the first of them goes.
-  Filler head = Filler::kRecords;
-  Filler tail = Filler::kRecords;  // Planners leave a short last split to the one before it.
-  bool whole_tail = false;         // Some planners cut where we mean only if all splits are equal.
-  bool keeps_buffer_size = false;
-};
+constexpr std::size_t kMostFullTrials = 6;
 
-std::optional<std::string> Fill(const Padding& padding, Filler filler, std::uint64_t length,
-                                char neighbour) {
-  if (filler == Filler::kRecords) return padding.Records(length);
-  if (filler == Filler::kLetters) return padding.Letters(length);
-  return std::string(filler == Filler::kCopies ? length : 0, neighbour);
+Result<std::unique_ptr<Format>> FormatOf(Subject& subject, const Case& small, std::string grammar) {
+  constexpr std::string_view kOfGrammar = "grammar:";
+  if (small.format == kOpaqueFormat) {
+    return BadArgument("an opaque case cannot be padded, since nothing is known of its format");
+  }
+  if (grammar.empty() && subject.capabilities().grammar.empty() &&
+      small.format.starts_with(kOfGrammar)) {
+    grammar = small.format.substr(kOfGrammar.size());
+  }
+  return ChooseFormat(subject, {}, grammar);
 }
 
-std::optional<Case> Padded(const Case& small, const Padding& padding, const Recipe& recipe,
-                           std::uint64_t split_size) {
-  Case padded{.options = small.options, .splitting = SplitSize{split_size}};
-  if (!recipe.keeps_buffer_size) padded.options.Erase(Name(Option::kBufferSize));
-  std::string& content = padded.content;
-  const auto missing_at = [&](std::uint64_t size) {
-    return split_size - 1 - (size - 1) % split_size;
-  };
-  std::uint64_t copied = 0;
-  for (const std::uint64_t cut : recipe.cuts) {
-    const bool first = cut == recipe.cuts.front();
-    const std::uint64_t at = first ? recipe.at : cut;
-    const auto filler = Fill(padding, first ? recipe.head : Filler::kLetters,
-                             missing_at(content.size() + cut - copied), small.content[at]);
-    if (!filler) return std::nullopt;
-    content.append(small.content, copied, at - copied).append(*filler);
-    content.append(small.content, at, cut - at);
-    copied = cut;
-  }
-  content.append(small.content, copied);
-  if (recipe.tail == Filler::kRecords && !content.ends_with(padding.terminator())) {
-    content += padding.terminator();
-  }
+class Scaler {
+ public:
+  Scaler(Checker& checker, const SavedCase& small, const Scaling& scaling)
+      : checker_(checker), small_(small), scaling_(scaling) {}
 
-  const std::uint64_t length =
-      recipe.whole_tail ? missing_at(content.size()) : split_size / 16 * 2 + 64;
-  content += Fill(padding, recipe.tail, length, content.back()).value_or("");
-  return padded;
-}
-
-// The most natural files first.
-std::vector<Recipe> RecipesFor(const Case& failing, Drive drive) {
-  constexpr std::size_t kMostCuts = 16;
-  constexpr std::uint64_t kMostPlaces = 32;
-  std::vector<std::uint64_t> cuts = CutsOf(failing.splitting, failing.content.size());
-  cuts.resize(std::min(cuts.size(), kMostCuts));
-  std::vector<std::vector<std::uint64_t>> choices;
-  choices.reserve(2 * cuts.size());
-  for (const std::uint64_t cut : cuts) choices.push_back({cut});
-  for (std::size_t i = 1; i < cuts.size(); ++i) choices.push_back({cuts[i - 1], cuts[i]});
-
-  std::vector<Recipe> recipes;
-  const auto add_places = [&](Recipe recipe) {
-    for (const std::vector<std::uint64_t>& chosen : choices) {
-      recipe.cuts = chosen;
-      for (recipe.at = 0; recipe.at <= std::min(chosen.front(), kMostPlaces); ++recipe.at) {
-        recipes.push_back(recipe);
+  Result<Scaled> Run(const Failure& failure) {
+    // With no cut to move, the case is a file that fails at any size.
+    if (failure.failing.splitting == Splitting(Cuts{})) {
+      return Keep(failure.failing, "the case fails unsplit, so it needs no padding",
+                  failure.message);
+    }
+    NoteIfFlaky(failure);
+    // A full-size trial is dear, so the recipes are first tried at a small size.
+    const Case& failing = failure.failing;
+    const std::uint64_t trial_size =
+        std::min(scaling_.split_size,
+                 std::bit_ceil(std::max<std::uint64_t>(4 * failing.content.size(), 4096)));
+    std::vector<Recipe> fail_otherwise;
+    std::optional<Recipe> first_passing;
+    for (const Recipe& recipe : RecipesFor(checker_.format(), failing)) {
+      if (Over()) break;
+      const std::optional<Case> trial = Padded(checker_.format(), failing, recipe, trial_size);
+      if (!trial) continue;
+      const Verdict verdict = checker_.Check(*trial);
+      if (verdict.status == Verdict::Status::kBroken)
+        return Scaled{Status::kBroken, verdict.message};
+      if (verdict.status == Verdict::Status::kPass) {
+        ++small_passes_;
+        if (!first_passing) first_passing = recipe;
+      }
+      if (verdict.failures.empty()) continue;
+      ++small_failures_;
+      NoteIfFlaky(verdict.failures.back());
+      const Failure& now = verdict.failures.back();
+      if (now.oracle == failure.oracle &&
+          (now.kind <= FailureKind::kError) == (failure.kind <= FailureKind::kError)) {
+        TryFullSize(failing, recipe);
+      } else {
+        fail_otherwise.push_back(recipe);
       }
     }
-  };
-  for (const bool keeps_buffer_size : {false, true}) {
-    if (keeps_buffer_size && failing.options.Find(Name(Option::kBufferSize)) == nullptr) break;
-    for (const Filler head : {Filler::kRecords, Filler::kLetters, Filler::kCopies}) {
-      for (const Filler tail : {Filler::kRecords, Filler::kNothing, Filler::kLetters}) {
-        if (drive != Drive::kCount) add_places({{}, 0, head, tail, false, keeps_buffer_size});
-        if (drive != Drive::kRanges && tail != Filler::kNothing) {
-          add_places({{}, 0, head, tail, true, keeps_buffer_size});
-        }
-      }
+    if (first_passing) fail_otherwise.push_back(*first_passing);
+    for (const Recipe& recipe : fail_otherwise) {
+      if (!Over()) TryFullSize(failing, recipe);
+    }
+    return outcome_ ? std::move(*outcome_) : WhatWasTried(trial_size);
+  }
+
+ private:
+  bool Over() const {
+    return outcome_ || scaling_.stop.stop_requested() || full_trials_ == kMostFullTrials;
+  }
+
+  // That a padding fails only at a small size is an answer, but not that it fails only at times.
+  void NoteIfFlaky(const Failure& failure) {
+    if (checker_.Check(failure.failing).status == Verdict::Status::kPass) {
+      flaky_ = {
+          .failure = failure, .flaky = true, .stage = "scale", .is_private = small_.is_private};
     }
   }
-  return recipes;
-}
 
-struct Tried {
-  Scaled scaled;
-  bool is_error = false;  // It fails by a crash, a hang or an error, and not by its records.
+  void TryFullSize(const Case& failing, const Recipe& recipe) {
+    const std::optional<Case> padded =
+        Padded(checker_.format(), failing, recipe, scaling_.split_size);
+    if (!padded || scaling_.stop.stop_requested()) return;
+    ++full_trials_;
+    const Capabilities& can = checker_.subject().capabilities();
+    std::deque<StoredFile> stored;
+    std::vector<const StoredFile*> files;
+    for (const Range part : padded->Files()) {
+      files.push_back(&stored.emplace_back(*padded, can.suffix, part));
+    }
+    Settings untuned = padded->settings;
+    for (const OwnSetting& setting : can.settings) {
+      if (!setting.changes_records) untuned.Erase(setting.name);
+    }
+    ModelOutput model;
+    checker_.format().Model(failing, 0, model);
+    Request whole{.file = files.front(),
+                  .options = &padded->options,
+                  .columns = model.columns,
+                  .files = std::span(files).first(can.several_files ? files.size() : 0),
+                  .settings = &untuned};
+    FileReading reading = ReadFile(checker_.subject(), whole, std::nullopt);
+    const Digest unsplit = reading.Total();
+    if (reading.outcome == Outcome::kOk) {
+      whole.settings = &padded->settings;
+      reading = ReadFile(checker_.subject(), whole, padded->splitting);
+    }
+    stored.clear();
+
+    if (reading.outcome == Outcome::kBroken) {
+      outcome_ = Scaled{Status::kBroken, reading.message};
+    } else if (reading.IsWrong(unsplit)) {
+      outcome_ = Keep(*padded, Describe(reading, unsplit, kUnsplitGives), reading.message);
+    } else if (reading.outcome == Outcome::kOk && reading.WasSplit(can.drive)) {
+      ++full_passes_;
+    } else if (reading.outcome == Outcome::kRefused) {
+      refusal_ = small_.is_private ? "it refused" : "it refused: " + reading.message;
+    }
+  }
+
+  Result<Scaled> Keep(const Case& padded, std::string how, const std::string& message) const {
+    if (!message.empty() && !small_.is_private) how += ": " + message;
+    Scaled scaled{Status::kFails, how, {}, padded.content.size(), padded.options, padded.settings};
+    std::string stem = fmt::format("{}-at-{}", small_.path.stem().string(), scaling_.split_size);
+    if (small_.is_private && stem.find("private") == std::string::npos) stem.insert(0, "private-");
+    const std::string& suffix = checker_.subject().capabilities().suffix;
+    const auto write = small_.is_private ? WritePrivateFile : WriteFileAtomically;
+    for (const Range file : padded.Files()) {
+      const std::string number =
+          padded.file_ends.empty() ? "" : fmt::format("-{}", scaled.paths.size() + 1);
+      const fs::path& path = scaled.paths.emplace_back(
+          scaling_.folder / (stem + number + (suffix.empty() ? ".txt" : suffix)));
+      auto written = write(path, std::string_view(padded.content).substr(file.start, file.length));
+      if (!written) return Forward(written);
+    }
+    return scaled;
+  }
+
+  Scaled WhatWasTried(std::uint64_t trial_size) const {
+    if (flaky_) return {.status = Status::kFailsElsewhere, .other = flaky_};
+    const std::string smaller =
+        fmt::format("At a split size of {}, {} failed and {} passed.", trial_size,
+                    Counted(small_failures_, "padding"), small_passes_);
+    if (full_passes_ != 0) {
+      return {
+          Status::kNoneFails,
+          fmt::format("the reader is right on {} at a split size of {}, though others may fail. {}",
+                      Counted(full_passes_, "padded file"), scaling_.split_size, smaller)};
+    }
+    return {Status::kUntested,
+            fmt::format("no padded file was read in splits of {} ({}). {}", scaling_.split_size,
+                        full_trials_ == 0 ? "none could be made" : refusal_, smaller)};
+  }
+
+  Checker& checker_;
+  const SavedCase& small_;
+  const Scaling& scaling_;
+  std::optional<Result<Scaled>> outcome_;
+  std::optional<Finding> flaky_;
+  std::size_t small_passes_ = 0;
+  std::size_t small_failures_ = 0;
+  std::size_t full_trials_ = 0;
+  std::size_t full_passes_ = 0;
+  std::string refusal_ = "the reader left it whole";
 };
-
-Tried TryFile(Checker& checker, const std::filesystem::path& path, const Settings& options,
-              std::uint64_t split_size, const std::stop_token& stop) {
-  Scaled scaled{.options = options};
-  const auto file =
-      RealFile::Open(path, ToReadOptions(options), *checker.format().DialectOf({}), stop);
-  if (!file) return {scaled};
-  scaled.file_size = (*file)->stored().size();
-  SettleReading(checker.subject(), **file);
-  const FileReading reading = ReadAtSize(checker.subject(), **file, split_size);
-  scaled.message = reading.message;
-  if (reading.outcome == Outcome::kBroken) scaled.status = Scaled::Status::kBroken;
-  if (IsWrong(reading, **file) && !stop.stop_requested()) {
-    scaled.status = Scaled::Status::kFails;
-    scaled.message = Describe(reading, **file, split_size);
-    if (!reading.message.empty()) scaled.message += ": " + reading.message;
-  }
-  return {scaled, reading.outcome != Outcome::kOk};
-}
-
-// Writes `padded` beside `output`, and moves it there if the subject misreads it.
-Result<Scaled> Confirm(Checker& checker, Case padded, std::uint64_t split_size,
-                       const std::filesystem::path& output, const std::stop_token& stop) {
-  std::filesystem::path trial = output;
-  trial.replace_filename("unconfirmed-" + output.filename().string());
-  if (auto written = WriteFileAtomically(trial, std::exchange(padded.content, {})); !written) {
-    return Forward(written);
-  }
-  Scaled scaled = TryFile(checker, trial, padded.options, split_size, stop).scaled;
-  std::error_code error;
-  if (scaled.status == Scaled::Status::kFails) std::filesystem::rename(trial, output, error);
-  std::filesystem::remove(trial);
-  if (error) return tl::unexpected(InFile(output, {ErrorCause::kIo, 0, error.message()}));
-  return scaled;
-}
 
 }  // namespace
 
-Result<Scaled> Scale(Subject& subject, const Case& small, std::uint64_t split_size,
-                     const std::filesystem::path& output, const std::stop_token& stop) {
-  constexpr std::size_t kMostFullTrials = 6;
-  if (split_size == 0 || split_size > kLargestScale) {
+Result<Scaled> Scale(Subject& subject, const SavedCase& small, const Scaling& scaling) {
+  const Case& test_case = small.value;
+  const Capabilities& can = subject.capabilities();
+  if (scaling.split_size == 0 || scaling.split_size > kLargestScale) {
     return BadArgument("the split size must be from 1 byte to 1 GiB");
   }
-  if (small.codec() != Codec::kNone || small.hole || small.handoff) {
+  if (DriverOf(can.drive).traits.one_pass && scaling.split_size > kLargestFedFile / 2) {
+    return Fail(ErrorCause::kOverLimit, 0, "a reader of chunks takes a size of up to 128 MiB");
+  }
+  if (test_case.codec() != Codec::kNone || test_case.hole || test_case.handoff) {
     return BadArgument("only an uncompressed case with no hole or handoff can be padded");
   }
-  if (auto declared = CheckDeclared(subject.capabilities(), small.options); !declared) {
-    return Forward(declared);
+  if (auto declared = CheckDeclared(can, test_case.options); !declared) return Forward(declared);
+  Result<std::unique_ptr<Format>> format = FormatOf(subject, test_case, scaling.grammar);
+  if (!format) {
+    const ErrorCause cause = format.error().cause;
+    if (cause != ErrorCause::kBrokenSubject && cause != ErrorCause::kUnsupported)
+      return Forward(format);
+    return Scaled{cause == ErrorCause::kUnsupported ? Status::kUntested : Status::kBroken,
+                  format.error().message};
   }
-  const ProbeResult probed = Probe(subject);
-  if (probed.broken) return Scaled{Scaled::Status::kBroken, *probed.broken};
-  Checker checker(subject, probed.dialect);
-  const Verdict verdict = checker.Check(small);
-  if (verdict.status == Verdict::Status::kBroken)
-    return Scaled{Scaled::Status::kBroken, verdict.message};
+  Checker checker(subject, std::move(*format));
+  const Verdict verdict = checker.Check(test_case);
+  if (verdict.status == Verdict::Status::kBroken) return Scaled{Status::kBroken, verdict.message};
   if (verdict.status == Verdict::Status::kRefused || verdict.status == Verdict::Status::kSkipped) {
     return BadArgument("the reader does not take the case: " + verdict.message);
   }
-  if (verdict.failures.empty()) return Scaled{Scaled::Status::kCasePasses, verdict.message};
-  const Failure& failure = verdict.failures.back();
-  if (failure.oracle == Oracle::kOffsets) {
+  if (!verdict.failures.empty() && verdict.failures.back().oracle == Oracle::kOffsets) {
     return BadArgument("only the case's offsets are wrong, and a large file's are not compared");
   }
-  const std::vector<Recipe> recipes = RecipesFor(failure.failing, subject.capabilities().drive);
-  // With no cut to move, the case is tried as it stands.
-  if (failure.oracle == Oracle::kModel || recipes.empty()) {
-    return Confirm(checker, failure.failing, split_size, output, stop);
+  Result<Scaled> scaled = verdict.failures.empty()
+                              ? Scaled{Status::kCasePasses}
+                              : Scaler(checker, small, scaling).Run(verdict.failures.back());
+  std::vector<Failure> of_format = checker.format().TakeFailures();
+  // Beside a case that fails, another small one that always does is no news.
+  std::erase_if(of_format, [&](const Failure& failure) {
+    return !verdict.failures.empty() && !checker.Check(failure.failing).failures.empty();
+  });
+  if (of_format.empty() || !scaled || scaled->status == Status::kFails ||
+      scaled->status == Status::kBroken) {
+    return scaled;
   }
-
-  // A full-size trial is dear, so the recipes are first tried at a small size.
-  const Padding padding(small.content, ToReadOptions(small.options), probed.dialect);
-  const std::uint64_t trial_size =
-      std::min(split_size, std::bit_ceil(std::max<std::uint64_t>(4 * small.content.size(), 4096)));
-
-  Scaled last;
-  std::size_t full_trials = 0;
-  for (const Recipe& recipe : recipes) {
-    if (stop.stop_requested() || full_trials == kMostFullTrials) break;
-    const std::optional<Case> trial = Padded(small, padding, recipe, trial_size);
-    if (!trial) continue;
-    const StoredFile stored(*trial);
-    Result<std::filesystem::path> path = stored.Path();
-    if (!path) return Forward(path);
-    const auto [tried, is_error] = TryFile(checker, *path, trial->options, trial_size, stop);
-    if (tried.status == Scaled::Status::kBroken) return tried;
-    if (tried.status != Scaled::Status::kFails ||
-        is_error != (failure.kind <= FailureKind::kError)) {
-      continue;
-    }
-    std::optional<Case> full = Padded(small, padding, recipe, split_size);
-    if (!full) continue;
-    ++full_trials;
-    Result<Scaled> scaled = Confirm(checker, std::move(*full), split_size, output, stop);
-    if (!scaled || scaled->status != Scaled::Status::kNoneFails) return scaled;
-    last = *scaled;
-  }
-  return last;
+  return Scaled{.status = Status::kFailsElsewhere,
+                .other = Finding{.failure = of_format.front(),
+                                 .stage = "probe",
+                                 .is_private = small.is_private && can.writes}};
 }
 
 }  // namespace splitcheck

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "splitcheck/properties/opaque_format.h"
 #include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/search.h"
 #include "splitcheck/properties/slow_answers.h"
@@ -31,7 +32,7 @@ std::string FormatToReplay(const Capabilities& can, std::span<const SavedCase> c
 }
 
 std::optional<std::string> WhyNotOf(const std::string& format, const Case& test_case) {
-  if (test_case.format == format) return std::nullopt;
+  if (test_case.format == format || test_case.format == kOpaqueFormat) return std::nullopt;
   const auto name = [](const std::string& one) { return one.empty() ? "text" : one; };
   return "its format is " + name(test_case.format) + ", and the reader's is " + name(format);
 }

@@ -11,6 +11,8 @@ namespace splitcheck {
 namespace {
 
 constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
+// One split of a real file may take long, so cancellation is also looked for inside it.
+constexpr std::uint64_t kBytesBetweenAsks = std::uint64_t{8} << 20;
 
 class ReferenceSubject final : public Subject {
  public:
@@ -65,7 +67,12 @@ class ReferenceSubject final : public Subject {
       reply.records.Add(record);
       if (decoded_offsets) reply.offsets.push_back(offset);
     };
+    std::uint64_t asked_at = 0;
     for (Record record; most > 0 && reader.Next(record); --most) {
+      if (record.offset - asked_at > kBytesBetweenAsks) {
+        if (IsCancelled(record.offset - asked_at)) return reply.End(Outcome::kStopped, "");
+        asked_at = record.offset;
+      }
       if (options_.separator) {
         add(FormatRow(std::array<Field, 2>{record.key, record.value}), record.offset);
       } else {
