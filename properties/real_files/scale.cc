@@ -129,11 +129,32 @@ class Scaler {
       outcome_ = Scaled{Status::kBroken, reading.message};
     } else if (reading.IsWrong(unsplit)) {
       outcome_ = Keep(*padded, Describe(reading, unsplit, kUnsplitGives), reading.message);
+    } else if (const auto expected =
+                   untuned.empty() ? OtherRecords(*padded, reading) : std::nullopt) {
+      outcome_ = Keep(*padded, Describe(reading, *expected, kFileHas), reading.message);
     } else if (reading.outcome == Outcome::kOk && reading.WasSplit(can.drive)) {
       ++full_passes_;
     } else if (reading.outcome == Outcome::kRefused) {
       refusal_ = small_.is_private ? "it refused" : "it refused: " + reading.message;
     }
+  }
+
+  // The model's records, if `reading` has those of no reading. A reader that is as wrong unsplit as
+  // split agrees with itself.
+  std::optional<Digest> OtherRecords(const Case& padded, const FileReading& reading) const {
+    std::optional<Digest> first;
+    if (reading.outcome != Outcome::kOk) return first;
+    ModelOutput model;
+    for (const Reading one : checker_.format().ReadingsOf(padded)) {
+      if (scaling_.stop.stop_requested() || !checker_.format().Model(padded, one, model)) {
+        return std::nullopt;
+      }
+      Digest digest;
+      for (std::size_t i = 0; i < model.records.size(); ++i) digest.Add(model.records[i]);
+      if (digest == reading.Total()) return std::nullopt;
+      if (!first) first = digest;
+    }
+    return first;
   }
 
   Result<Scaled> Keep(const Case& padded, std::string how, const std::string& message) const {
