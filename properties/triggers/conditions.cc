@@ -81,15 +81,20 @@ std::vector<std::uint64_t> ContentCuts(const Case& test_case) {
 Test PlaceTest(const Json& rule, int format) {
   // All the places share this many bytes, so that a file with many costs no more.
   constexpr std::size_t kBytesInSight = std::size_t{16} << 20;
+  const auto text_of = [&](const char* key) {
+    return rule.contains(key) ? ReadField(rule, key, TextFromJson) : "";
+  };
   const auto side = [&](const char* key, const char* end) {
-    const std::string text = rule.contains(key) ? ReadField(rule, key, TextFromJson) : "";
+    const std::string text = text_of(key);
     Pattern(text, format).For({});  // A fault in it must not be mended by the brackets.
     return Pattern("(?:" + text + ')' + end, format);
   };
   const std::uint64_t every = rule.contains("every") ? ReadField(rule, "every", CountFromJson) : 0;
   if (rule.contains("every") && every == 0) throw std::invalid_argument("every: it is 0");
-  const bool at_line_end = rule.value("before", Json()).dump().ends_with("{delimiter}\"") ||
-                           rule.value("after", Json()).dump().starts_with("\"{delimiter}");
+  const std::string left_text = text_of("before");
+  const bool at_line_end = left_text.ends_with("{delimiter}") ||
+                           left_text.ends_with("{delimiter})?") ||
+                           text_of("after").starts_with("{delimiter}");
   return [before = side("before", "$"), after = side("after", ""), every,
           at_line_end](const Failure& failure) {
     const Case& failing = failure.failing;
