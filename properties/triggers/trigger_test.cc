@@ -105,16 +105,17 @@ TEST(Causes, OtherSymptomsAreListedAndSaved) {
 // Samples of the benchmark's two figures.
 
 TEST(Causes, RandomPairsGetAnEntryEach) {
-  for (const MutantPair& pair : RandomPairs(2, /*seed=*/1)) {
+  for (const MutantPair& pair : RandomPairs(5, /*seed=*/1)) {
+    // Waiting for hangs and crashes is left to the benchmark.
+    if (pair.first->needs_process || pair.second->needs_process) continue;
     EXPECT_TRUE(SearchPair(pair, UpTo(1'000)).both_entries)
         << pair.first->name << '+' << pair.second->name;
   }
 }
 
 TEST(Causes, SingleMutantsGetOneEntry) {
-  for (const char* name :
-       {"boundary-lost",  "cr-forgotten", "self-overlap", "quote-state-guessed",
-        "nul-ends-record", "chunk-part-line-dropped", "box-every-overlap"}) {
+  for (const char* name : {"boundary-lost", "cr-forgotten", "self-overlap", "quote-state-guessed",
+                           "nul-ends-record", "chunk-part-line-dropped", "box-every-overlap"}) {
     const Report report = Search([&] { return FindTestReader(name)->Make(); }, UpTo(1'000)).value();
     EXPECT_EQ(report.findings.size(), 1) << name;
   }
