@@ -29,6 +29,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 public record NettyAdapter(String decoder) implements Protocol.Adapter {
   static final int UNLIMITED = Integer.MAX_VALUE;
@@ -104,15 +105,21 @@ public record NettyAdapter(String decoder) implements Protocol.Adapter {
 
   static void decodeFrames(
       ByteToMessageDecoder decoder, Protocol.Request request, Protocol.Records records) {
+    var interrupted = new AtomicBoolean();
     var goOnAfterLongFrames =
         new ChannelInboundHandlerAdapter() {
           @Override
           public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
-            if (!(error instanceof TooLongFrameException)) context.fireExceptionCaught(error);
+            if (error instanceof TooLongFrameException) interrupted.set(true);
+            else context.fireExceptionCaught(error);
           }
         };
     var channel = new EmbeddedChannel(decoder, goOnAfterLongFrames);
-    for (byte[] chunk : request.chunks()) channel.writeInbound(Unpooled.wrappedBuffer(chunk));
+    for (byte[] chunk : request.chunks()) {
+      channel.writeInbound(Unpooled.wrappedBuffer(chunk));
+      // After an exception, the frames that follow wait in the decoder for the next read.
+      while (interrupted.getAndSet(false)) channel.writeInbound(Unpooled.EMPTY_BUFFER);
+    }
     channel.finish();
     for (ByteBuf frame; (frame = channel.readInbound()) != null; frame.release()) {
       records.add(ByteBufUtil.getBytes(frame));

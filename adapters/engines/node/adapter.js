@@ -47,6 +47,7 @@ function streamOf(chunks) {
 /** @param {Fields} options */
 const quoteOf = (options) => options.quote?.toString() ?? '"';
 
+const CR = 0x0d;
 const LINES = { terminator: 'strip', bom: 'keep', empty_lines: 'keep', bytes: 'utf8' };
 const CSV = { rows: true, terminator: 'strip', bytes: 'utf8' };
 
@@ -117,6 +118,9 @@ const PARSERS = {
       skipLines: [0, 1],
     },
     async parse(chunks, settings, options) {
+      if (!settings.newline && Buffer.concat(chunks).at(-1) === CR) {
+        throw new Refused('a CR that ends the file: it is taken for part of a line end');
+      }
       const quote = quoteOf(options);
       const parser = load('csv-parser')({ quote, escape: quote, ...settings });
       // An empty line gives a row with no fields.
@@ -202,6 +206,9 @@ const PARSERS = {
     dialect: { ...LINES, line_ends: ['lf', 'crlf', 'cr'] },
     parse: (chunks) =>
       new Promise((resolve) => {
+        if (/[\u2028\u2029]/.test(Buffer.concat(chunks).toString())) {
+          throw new Refused('U+2028 or U+2029: these end a line by design (nodejs/node#57591)');
+        }
         /** @type {string[]} */
         const lines = [];
         require('node:readline')
@@ -216,9 +223,16 @@ const PARSERS = {
     empty_chunks: true,
     dialect: { ...LINES, line_ends: ['lf', 'crlf'] },
     settings: { maxLength: [null, 1, 4] },
-    parse(chunks, settings, { delimiter }) {
+    async parse(chunks, settings, { delimiter }) {
       const options = { skipOverflow: true, ...settings };
-      return through(load('split2')(delimiter?.toString(), undefined, options), chunks);
+      const matcher = delimiter?.toString();
+      const lines = await through(load('split2')(matcher, undefined, options), chunks);
+      // The limit is on "the internal buffer", which may hold part of a terminator. So a line near
+      // it or over it may be skipped or not, as the chunks fall. Only a part of one is wrong.
+      const longest = settings.maxLength - ((matcher ?? '\r\n').length - 1);
+      const text = Buffer.concat(chunks).toString();
+      const whole = new Set(text.split(matcher ?? /\r?\n/));
+      return lines.filter((line) => !(line.length > longest && whole.has(line)));
     },
   },
 };

@@ -16,6 +16,7 @@ class Shape:
     longest_row: int
     first_row_ends: list[int]  # Of the first two rows that are not blank.
     quoted_line_end: bool
+    line_end: str = ""  # The first that ends a row.
 
 
 def shapes_of(
@@ -46,6 +47,7 @@ def _measure(
             if quoted:
                 shape.quoted_line_end = True
                 continue
+            shape.line_end = shape.line_end or line[len(line.rstrip("\r\n")) :]
             if len(shape.first_row_ends) < 2:
                 text = line.removeprefix("\xef\xbb\xbf") if start == 0 else line
                 shape.first_row_ends += [end] if text.strip(" \t\r\n") else []

@@ -4,13 +4,14 @@ import codecs
 import io
 import itertools
 import os
+import re
 from pathlib import Path
 
 import polars as pl
 
 from bundled import CSV_ROWS, paths_of, serve
 from csv_limits import column_names, quote_of
-from splitcheck import Reply, Request
+from splitcheck import Refused, Reply, Request
 
 FIRST_CSV_CHUNK = 64 << 10
 LONGEST_PADDED = FIRST_CSV_CHUNK // 2
@@ -40,7 +41,22 @@ def reply_from(scan: pl.LazyFrame, request: Request, filler_rows: int = 0) -> Re
     return Reply((table[a:b].iter_rows() for a, b in itertools.pairwise(ends)), counted=counted)
 
 
+def refuse_other_dialects(request: Request) -> None:
+    """Polars reads these in a way of its own, which is no defect and which the model lacks."""
+    quote = re.escape(quote_of(request).encode("latin-1"))
+    for path in paths_of(request):
+        content = Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
+        unquoted = re.sub(b"%s[^%s]*%s" % (quote, quote, quote), b"a", content)
+        if request.columns > 1 and re.search(rb"(\A|\n)\r?\n", unquoted):
+            raise Refused("an empty line in a file of several columns: it is a row of nulls")
+        if re.search(rb"\r(,|\Z)", unquoted):
+            raise Refused("a CR that ends a field: it is taken for part of a line end")
+
+
 def read_csv(request: Request) -> Reply:
+    # A real file may be too large to hold.
+    if request.settings["eol_char"] == "\n" and not request.digests:
+        refuse_other_dialects(request)
     # No option sets the size of a chunk, so a small file is moved onto the end of one.
     pads = not request.paths and os.path.getsize(request.path) <= LONGEST_PADDED
     scan = pl.scan_csv(

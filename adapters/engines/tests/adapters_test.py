@@ -24,12 +24,13 @@ class CsvLimits(CommandTest):
         return shapes_of(Request({"path": str(path), "options": options or {}}), **syntax)[0]
 
     def test_rows_are_measured_across_quoted_line_ends(self):
-        self.assertEqual(self.shape(b'\xef\xbb\xbf \n"a\nbcd"\r\nb'), Shape(9, [14, 15], True))
+        content = b'\xef\xbb\xbf \n"a\nbcd"\r\nb'
+        self.assertEqual(self.shape(content), Shape(9, [14, 15], True, "\n"))
 
     def test_the_quote_is_the_requests(self):
         apostrophe = {"quote": "27"}
-        self.assertEqual(self.shape(b'5"\n8"\n', apostrophe), Shape(3, [3, 6], False))
-        self.assertEqual(self.shape(b"'\n'\n", apostrophe), Shape(4, [4], True))
+        self.assertEqual(self.shape(b'5"\n8"\n', apostrophe), Shape(3, [3, 6], False, "\n"))
+        self.assertEqual(self.shape(b"'\n'\r", apostrophe), Shape(4, [4], True, "\r"))
 
     def test_a_quote_that_is_escaped_commented_or_skipped_opens_nothing(self):
         for line, syntax in [
