@@ -1,6 +1,7 @@
 add_executable(splitcheck
   check_command.cc check_file.cc chosen_reader.cc command.cc console.cc explain_command.cc input.cc
-  input_flags.cc known_command.cc main.cc merge_command.cc probe_command.cc read_command.cc
+  input_flags.cc installed_files.cc known_command.cc main.cc merge_command.cc probe_command.cc
+  read_command.cc
   corpus_add_command.cc corpus_command.cc fuzz_command.cc fuzz_programs.cc
   export_command.cc reproduction.cc
   replay_command.cc report_flags.cc scale_command.cc split_drawing.cc splits_command.cc)
@@ -10,7 +11,7 @@ splitcheck_add_python_test(files_test files_test.py)
 
 file(RELATIVE_PATH adapters_from_bin
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/splitcheck/adapters")
-set_source_files_properties(check_command.cc chosen_reader.cc PROPERTIES
+set_source_files_properties(installed_files.cc PROPERTIES
                             COMPILE_DEFINITIONS "SPLITCHECK_ADAPTERS=\"${adapters_from_bin}\"")
 set_source_files_properties(command.cc export_command.cc PROPERTIES
                             COMPILE_DEFINITIONS "SPLITCHECK_VERSION=\"${PROJECT_VERSION}\"")

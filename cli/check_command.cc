@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/input_flags.h"
+#include "cli/installed_files.h"
 #include "cli/report_flags.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/cancellation.h"
@@ -39,8 +40,7 @@ std::string ListGrammars() {
   for (const BundledGrammar& grammar : BundledGrammars()) {
     text += fmt::format("{:<14} {}\n", grammar.name, grammar.summary());
   }
-  const fs::path bin = fs::read_symlink("/proc/self/exe").parent_path();
-  const fs::path folder = (bin / SPLITCHECK_ADAPTERS / "../grammars").lexically_normal();
+  const fs::path folder = AdaptersFolder().parent_path() / "grammars";
   return text + "\nTheir files, to copy and change, are in " + ShownPath(folder) + "\n";
 }
 

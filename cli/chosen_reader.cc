@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "cli/installed_files.h"
 #include "properties/mutants/mutants.h"
 #include "splitcheck/properties/bundled_adapters.h"
 #include "splitcheck/properties/leftovers.h"
@@ -20,10 +21,7 @@ constexpr std::string_view kReference = "reference";
 // A JVM engine on a busy machine needs most of a minute to say hello.
 constexpr std::chrono::duration<double> kEngineStart = std::chrono::minutes(2);
 
-Result<std::vector<BundledAdapter>> Adapters() {
-  const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  return LoadBundledAdapters((bin / SPLITCHECK_ADAPTERS).lexically_normal());
-}
+Result<std::vector<BundledAdapter>> Adapters() { return LoadBundledAdapters(AdaptersFolder()); }
 
 Result<SubjectFactory> FactoryFor(const BundledAdapter& adapter, ProcessLimits limits) {
   AdoptOrphans();

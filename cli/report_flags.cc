@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cli/console.h"
+#include "cli/installed_files.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/render.h"
 
@@ -26,6 +27,15 @@ bool IsSameFile(const fs::path& one, const fs::path& other) {
   if (fs::exists(one, ignored))
     return fs::is_regular_file(one) && fs::equivalent(one, other, ignored);
   return fs::absolute(one).lexically_normal() == fs::absolute(other).lexically_normal();
+}
+
+// The user's file if there is one, and otherwise the file of the bundled reader of that name.
+fs::path OwnOrBundledRules(const fs::path& given) {
+  std::error_code ignored;
+  const bool own =
+      given.has_parent_path() || (fs::exists(given, ignored) && !fs::is_directory(given, ignored));
+  const fs::path bundled = AdaptersFolder() / "known" / (given.string() + ".json");
+  return !own && fs::exists(bundled, ignored) ? bundled : given;
 }
 
 }  // namespace
@@ -71,10 +81,12 @@ Result<Exit> ReportFlags::Publish(const Report& report) const {
 
 void DeclareKnown(Command command, KnownFailures& known, std::optional<fs::path>* path) {
   const auto load = [&known, path](std::string_view given) {
-    if (path != nullptr) *path = given;
-    return KnownFailures::Load(given).map([&](KnownFailures loaded) { known = std::move(loaded); });
+    const fs::path file = OwnOrBundledRules(given);
+    if (path != nullptr) *path = file;
+    return KnownFailures::Load(file).map([&](KnownFailures loaded) { known = std::move(loaded); });
   };
-  command.Value("--known", "FILE", load, "Failures to count and not to report");
+  command.Value("--known", "FILE|READER", load,
+                "Failures to count and not to report: your file, or a bundled reader's");
 }
 
 }  // namespace splitcheck::cli

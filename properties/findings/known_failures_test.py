@@ -206,11 +206,22 @@ class Findings(CommandTest):
             with self.subTest(path.name):
                 self.run_command("replay", ROOT / "corpus/findings", "--known", path, status=0)
 
+    def test_a_bundled_readers_name_stands_for_its_file_unless_the_user_has_one(self):
+        def rules(name):
+            report = self.report("check", "--exhaustive", 2, "--known", name, status=0)
+            return [rule["name"] for rule in report["known"]]
+
+        self.assertIn("first-line-end-is-quoted", rules("duckdb"))
+        own = {"format": 2, "rules": [{"name": "own", "reason": "because", "kind": "lost"}]}
+        (self.folder / "duckdb").write_text(json.dumps(own))
+        self.assertEqual(rules("duckdb"), ["own"])
+        self.assertIn("absent", self.run_command("check", "--known", "absent", status=2).stderr)
+
     def test_the_table_has_one_row_for_each(self):
         table = (ROOT / "docs/findings.md").read_text()
-        rows = re.findall(r"splitcheck replay (corpus/findings/([\w-]+)/\S+) --reader \2`", table)
+        rows = re.findall(r"\]\(\.\./(corpus/findings/\S+)\) \|", table)
         cases = [str(path.relative_to(ROOT)) for path in ROOT.glob("corpus/findings/*/*.json")]
-        self.assertEqual(sorted(path for path, _ in rows), sorted(cases))
+        self.assertEqual(sorted(rows), sorted(cases))
 
 
 if __name__ == "__main__":

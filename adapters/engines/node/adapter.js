@@ -156,6 +156,12 @@ const PARSERS = {
       trim: [false, true],
     },
     async parse(chunks, settings, options) {
+      const text = Buffer.concat(chunks)
+        .toString()
+        .replace(/^\ufeff/, '');
+      if (text.split(/[\r\n]/).some((line) => /[^ \t]/.test(line) && !/\S/.test(line))) {
+        throw new Refused('a line of other white space than spaces and tabs: it counts as blank');
+      }
       const parser = load('fast-csv').parse({ quote: quoteOf(options), ...settings });
       // An empty line gives a row with no fields.
       return (await through(parser, chunks)).filter((row) => row.length > 0);

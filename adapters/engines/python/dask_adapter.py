@@ -63,7 +63,7 @@ def rows_of(table: Any, request: Request) -> Splits:
 
 def read_csv(request: Request) -> Splits:
     given = {name: value for name, value in request.settings.items() if value is not None}
-    shapes = shapes_of(request, given.get("escapechar"), given.get("comment"), given["skiprows"])
+    shapes = shapes_of(request, given.get("escapechar"), given.get("comment"))
     refuse_quoted_line_ends(
         shapes,
         'it "may fail if a CSV file includes quoted strings that contain the line terminator"',
@@ -111,6 +111,7 @@ BAG = {
 }
 CSV = {
     "options": ["quote", "skip_header"],
+    # Not skiprows: Dask warns of "unexpected behavior" with blocks that are under its sample.
     "settings": {
         "comment": [None, "#"],
         "encoding": [None, "latin-1"],
@@ -120,7 +121,6 @@ CSV = {
         "skip_blank_lines": [True, False],
         "skipfooter": [0, 1],
         "skipinitialspace": [False, True],
-        "skiprows": [0, 1, 2],
     },
     "dialect": CSV_ROWS | {"empty_lines": "drop_blank", "bytes": "text"},
 }

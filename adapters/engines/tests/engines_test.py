@@ -8,6 +8,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from dataclasses import dataclass
@@ -22,10 +23,6 @@ HERE = Path(__file__).resolve().parent
 ADAPTERS = json.loads((HERE.parent / "adapters.json").read_text())
 ROWS = b'1,"say ""a"", \xc3\xa9",\n2,b,c\n'
 CSV = ['--quote="']
-DASK_SETTINGS = (
-    "comment encoding engine escapechar lineterminator skip_blank_lines skipfooter"
-    " skipinitialspace skiprows"
-)
 
 
 @dataclass
@@ -33,28 +30,62 @@ class Reader:
     """Its findings must still fail, and a search must find only its known failures."""
 
     name: str
-    cases: int = 1000
+    cases: int = 1000  # 0 for no search: a known failure is in nearly every file.
     held: str = ""  # Options and settings that every search leaves at their defaults.
     clean: str | None = None  # With these at their defaults too, it has no failure at all.
     file: list[str] | None = None  # With these flags, `check --file` of ROWS passes.
 
 
 READERS = [
+    Reader("avro", 100),
     Reader("beam", clean="delimiter escape", file=[]),
-    Reader("dask-bag", 400, held="encoding", file=[]),
-    Reader("dask-csv", 250, held=DASK_SETTINGS, file=CSV),
-    Reader("datafusion", file=CSV),
+    Reader("beam-avro", 100),
+    Reader("beam-parquet", 100),
+    Reader("busboy", 30),
+    Reader("csv-parse", 500),
+    Reader("csv-parser"),
+    Reader("dask-avro", 200),
+    Reader("dask-bag", 400, file=[]),
+    Reader("dask-bag-files", 200),
+    Reader("dask-csv", 600, file=CSV),
+    Reader("dask-json", 40),
+    Reader("datafusion", 400, file=CSV),
+    Reader("datafusion-json", 100),
+    Reader("datafusion-parquet", 300),
+    Reader("dnaio-fasta", 500),
+    Reader("dnaio-fastq", 500),
     Reader("duckdb", file=CSV),
+    Reader("duckdb-files", 200),
+    Reader("eventsource-parser", 500),
+    Reader("fast-csv"),
     Reader("gnu-parallel", 10, held="delimiter"),
     Reader("gnu-split", 40),
     Reader("hadoop", clean="delimiter codec max_line_length"),
+    Reader("hadoop-combine", 300),
     Reader("hadoop-fixed"),
     Reader("hadoop-key-value", file=["--separator=,"]),
     Reader("hadoop-mapred"),
     Reader("hadoop-nline"),
-    Reader("pyarrow", held="escape_char skip_rows skip_rows_after_names", file=CSV),
+    Reader("hadoop-sequence", 100),
+    Reader("httpx", 500),
+    Reader("netty-delimiter"),
+    Reader("netty-json", 500),
+    Reader("netty-line"),
+    Reader("netty-multipart", 0),
+    Reader("orc", 100),
+    Reader("papaparse"),
+    Reader("parquet", 30),
+    Reader("polars-csv", 300),
+    Reader("polars-json", 200),
+    Reader("pyarrow", file=CSV),
+    Reader("pyarrow-json"),
+    Reader("readline", 500),
+    Reader("requests"),
     Reader("spark-csv", file=CSV),
     Reader("spark-text", clean="delimiter", file=[]),
+    Reader("spark-xml", 150),
+    Reader("split2"),
+    Reader("werkzeug", 0),
 ]
 WRITERS = [name for name in ADAPTERS if name.endswith(("avro", "orc", "parquet", "sequence"))]
 
@@ -120,15 +151,16 @@ class EngineTest(unittest.TestCase):
         self.passes(reader, "--file", path, "--split-size=9000", *words)
 
     def check(self, reader):
-        rules = HERE.parent / f"known/{reader.name}.json"
-        known = ["--known", rules] if rules.exists() else []
+        has_rules = (HERE.parent / f"known/{reader.name}.json").exists()
+        known = ["--known", reader.name] if has_rules else []
         if (findings := FINDINGS / reader.name).exists():
             replay = [COMMAND, "replay", findings, "--reader", reader.name]
             failures = json.loads(self.expect(1, *replay, "--json"))["failures"]
             self.assertEqual({Path(one["case"]) for one in failures}, set(findings.iterdir()))
             self.expect(0, *replay, *known)
             self.an_export_fails_alike(reader.name, failures)
-        self.search_passes(reader, *known)
+        if reader.cases:
+            self.search_passes(reader, *known)
         if reader.clean is not None:
             self.search_passes(reader, *at_default(reader.clean))
         if reader.file is not None:
@@ -158,7 +190,8 @@ class EngineTest(unittest.TestCase):
         self.assertEqual(reply.get("records") or reply["splits"][0], [[b"it's,5\"".hex()]])
 
     def run_standalone(self):
-        python = ENGINES / self.engine / "bin/python"
+        pinned = f"source adapters/engines/engines.sh; echo ${{environments[{self.engine}]}}"
+        python = ENGINES / run("bash", "-c", pinned).stdout.strip() / "bin/python"
         self.expect(0, python, "-B", FINDINGS / f"standalone/{self.engine}_test.py")
 
     def ask(self, reader, content, *arguments, env=None, **request):
@@ -212,6 +245,30 @@ class Dask(EngineTest):
         self.assertIn("splits", self.ask("dask-csv", b'5"\n8"\n', **apostrophe))
 
 
+class Duckdb(EngineTest):
+    def test_a_short_file_is_cut_at_the_asked_size(self):
+        def rows(size):
+            return self.ask("duckdb", b"\r\n\r\na", size=size, columns=1)["records"]
+
+        self.assertEqual(rows(None), [[None], [None], ["61"]])
+        self.assertEqual(rows(4), rows(None))
+        # The filler rows hide no defect: this is the empty line on a buffer's edge.
+        self.assertEqual(rows(1), [[None], ["61"], ["61"]])
+
+
+class Netty(EngineTest):
+    def test_findings_show_without_splitcheck(self):
+        modules = ("buffer", "codec", "common", "handler", "resolver", "transport")
+        class_path = jars(*(f"netty-{module}-" for module in modules))
+        self.expect(0, "java", "-cp", class_path, FINDINGS / "standalone/NettyTest.java")
+
+
+class Node(EngineTest):
+    def test_findings_show_without_splitcheck(self):
+        env = {"NODE_PATH": ENGINES / "node/node_modules"}
+        self.expect(0, ENGINES / "node/bin/node", FINDINGS / "standalone/node.test.js", env=env)
+
+
 class Parallel(EngineTest):
     def test_each_job_is_a_split(self):
         reply = self.ask("gnu-parallel", b"aa|\nb|c", size=1, options={"delimiter": b"|".hex()})
@@ -234,6 +291,12 @@ class Hadoop(EngineTest):
     def test_findings_show_without_splitcheck(self):
         class_path = jars("hadoop-client-", "slf4j-api-")
         self.expect(0, "java", "-cp", class_path, FINDINGS / "standalone/HadoopTest.java")
+
+    def test_other_formats_findings_show_without_splitcheck(self):
+        libraries = "hadoop-client- slf4j-api- avro- jackson- commons- spark- scala-library"
+        opens = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.io", "sun.nio.cs")]
+        source = FINDINGS / "standalone/OtherFormatsTest.java"
+        self.expect(0, "java", *opens, "-cp", jars(*libraries.split()), source)
 
     def test_scales_to_the_default_split(self):
         self.scale("hadoop", "partial-match-at-split-end", 128 << 20)
@@ -327,5 +390,14 @@ for _engine in set(map(engine_of, READERS)):
     if _engine.title() not in globals():
         globals()[_engine.title()] = type(_engine.title(), (EngineTest,), {})
 
+
+def test_name(word):
+    """An engine's class, or one reader's test. Other words are unittest's own."""
+    if word.title() in globals():
+        return word.title()
+    reader = next((one for one in READERS if one.name == word), None)
+    return f"{engine_of(reader).title()}.test_{word.replace('-', '_')}" if reader else word
+
+
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(argv=[sys.argv[0], *map(test_name, sys.argv[1:])])

@@ -2,6 +2,7 @@ import unittest
 
 import dask.bag
 import dask.dataframe
+import pandas
 from support import BOM, file_of
 
 dask.config.set(scheduler="synchronous")
@@ -33,6 +34,28 @@ class Dask(unittest.TestCase):
         self.assertEqual(rows("", None, names=["c"]), [])
         with self.assertRaisesRegex(ValueError, "must have a non-zero length"):
             rows("", "default", names=["c"])
+
+    def test_empty_json_file(self):
+        meta = pandas.DataFrame({"a": pandas.Series(dtype=object)})
+        with self.assertRaisesRegex(ValueError, "Metadata mismatch"):
+            dask.dataframe.read_json(file_of(""), lines=True, meta=meta).compute()
+
+    def test_utf_16_cut_at_a_byte(self):
+        path = file_of("a\0\n\0a\0")
+        self.assertEqual(dask.bag.read_text(path, encoding="utf-16le").compute(), ["a\n", "a"])
+        with self.assertRaises(UnicodeDecodeError):
+            dask.bag.read_text(path, blocksize=2, encoding="utf-16le").compute()
+
+    def test_footer_before_last_block(self):
+        footer = {"names": ["c"], "skipfooter": 1, "engine": "python"}
+        self.assertEqual(rows("a\nb", None, **footer), ["a"])
+        self.assertEqual(rows("a\nb", 1, **footer), ["a", "b"])
+
+    def test_empty_line_starts_block(self):
+        kept = {"engine": "python", "skip_blank_lines": False}
+        self.assertEqual(len(rows("h\na\n\nb\n", None, **kept)), 3)
+        self.assertEqual(rows("h\na\n\nb\n", 3, **kept), ["a", "b"])
+        self.assertEqual(rows("h\n\nb\n", None, **kept), ["b"])
 
     def test_long_file_of_cr_rows(self):
         self.assertEqual(len(rows("aaaaaaa\r" * 31_000, "default")), 30_999)

@@ -42,6 +42,16 @@ class DuckDb(unittest.TestCase):
         self.assertEqual(rows(text, "header = false")[-2:], [",", "a"])
         self.assertEqual(rows(text, "header = false, buffer_size = 20")[-2:], [None, ","])
 
+    def test_cut_inside_comment_of_last_row(self):
+        text, options = "ZZ\n" * 8 + "a#a", "header = false, comment = '#'"
+        self.assertEqual(rows(text, options)[-1], "a")
+        self.assertEqual(rows(text, f"{options}, buffer_size = 26")[-1], "ZZ")
+
+    def test_comment_before_cut_crlf(self):
+        text, options = "ZZ\r\n" * 8 + "#\r\n", "header = false, comment = '#'"
+        self.assertEqual(rows(text, options)[-1], "ZZ")
+        self.assertEqual(rows(text, f"{options}, buffer_size = 33")[-1], "#")
+
     def test_row_after_empty_lines_twice(self):
         self.assertEqual(
             len(rows("\n\n\n\n,\n\n\n\n,", "header = false, buffer_size = 8", "cd")), 3
