@@ -123,10 +123,16 @@ void Checker::FindPartition(Verdict& verdict) {
   const std::uint64_t size = StoredFile(failure.failing).size();
   const Splitting every = failure.failing.splitting;
   Case single = failure.failing;
+  std::optional<Failure> other;  // One of another kind that is met on the way.
   const auto fails_with = [&](std::span<const std::uint64_t> cuts) {
     single.splitting = Cuts{{cuts.begin(), cuts.end()}};
     Verdict again = Check(single);
-    if (again.failures.empty() || again.failures.back().kind != failure.kind) return false;
+    if (again.failures.empty()) return false;
+    if (again.failures.back().kind != failure.kind) {
+      // The wait is short here, so a timeout may be no hang.
+      if (!other && again.failures.back().kind != FailureKind::kHang) other = again.failures.back();
+      return false;
+    }
     failure = std::move(again.failures.back());
     return true;
   };
@@ -139,6 +145,7 @@ void Checker::FindPartition(Verdict& verdict) {
     failure.failing.splitting = SplitSize{1};
     failure.actual.clear();
   }
+  if (other) verdict.failures.insert(verdict.failures.end() - 1, std::move(*other));
 }
 
 }  // namespace splitcheck
