@@ -23,7 +23,7 @@ constexpr std::chrono::duration<double> kEngineStart = std::chrono::minutes(2);
 
 Result<std::vector<BundledAdapter>> Adapters() { return LoadBundledAdapters(AdaptersFolder()); }
 
-Result<SubjectFactory> FactoryFor(const BundledAdapter& adapter, ProcessLimits limits) {
+Result<SubjectFactory> FactoryFor(const BundledAdapter& adapter, const ProcessLimits& limits) {
   AdoptOrphans();
   if (!adapter.command.empty()) return [=] { return StartAdapter(adapter.command, limits); };
   // The template is checked now, since a mistake in it is the user's and not the reader's.

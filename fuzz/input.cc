@@ -286,7 +286,11 @@ std::string BytesOf(Input input) {
 
 std::optional<Case> CaseOf(const Input& input, Format& format) {
   std::optional<Case> test_case = input.drawn ? DrawnCase(input, format) : RawCase(input, format);
-  if (test_case) LimitSplits(kMostSplits, *test_case);
+  if (!test_case) return test_case;
+  const bool wanted_every = IsEvery(test_case->splitting);
+  LimitSplits(kMostSplits, *test_case);
+  // The mutator aims cuts better than many even splits do, and few splits run faster.
+  if (wanted_every && !IsEvery(test_case->splitting)) test_case->splitting = SplitCount{2};
   return test_case;
 }
 

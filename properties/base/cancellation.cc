@@ -16,7 +16,9 @@ Cancellation::~Cancellation() { innermost = outer_; }
 
 bool IsCancelled(std::uint64_t bytes) {
   constexpr std::uint64_t kBytesBetweenLooks = std::uint64_t{1} << 16;
-  if (innermost == nullptr || (innermost->bytes_ += bytes) < kBytesBetweenLooks) return false;
+  if (innermost == nullptr) return false;
+  innermost->bytes_ += bytes;
+  if (innermost->bytes_ < kBytesBetweenLooks) return false;
   const auto now = Cancellation::Clock::now();
   for (const Cancellation* one = innermost; one != nullptr; one = one->outer_) {
     if (one->stop_.stop_requested() || now >= one->deadline_) return true;

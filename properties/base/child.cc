@@ -194,10 +194,11 @@ Result<std::unique_ptr<Child>> Child::Fork(const std::function<void(int)>& serve
   State& state = *child->state_;
   ChannelEnd its_end;
   ChannelEnd its_err;
-  if (!MakeSocketPair(state.out, its_end) || !MakePipe(state.err, its_err) ||
-      !(state.in = ChannelEnd::CopyOf(state.out.get()))) {
+  if (!MakeSocketPair(state.out, its_end) || !MakePipe(state.err, its_err)) {
     return CannotStart("fork", errno);
   }
+  state.in = ChannelEnd::CopyOf(state.out.get());
+  if (!state.in) return CannotStart("fork", errno);
   std::fflush(nullptr);  // Or both processes would write what is buffered.
   const pid_t pid = fork();
   if (pid < 0) return CannotStart("fork", errno);

@@ -82,7 +82,7 @@ rc::Gen<std::string> RecordTexts(const Dialect& dialect, const std::string& deli
     for (const std::string& next : pieces) {
       if (is_one_record(text + next)) {
         text += next;
-      } else if (is_one_record(text + next + letter)) {
+      } else if (is_one_record((text + next).append(letter))) {
         text += next + letter;
       }
     }

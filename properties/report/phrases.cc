@@ -120,6 +120,7 @@ std::optional<Fact> Source(const Case& test_case) {
   const auto* meant = std::get_if<RecordSpans>(&test_case.held_to);
   if (meant == nullptr) return std::nullopt;
   std::vector<std::uint64_t> starts;
+  starts.reserve(meant->spans.size());
   for (const Range span : meant->spans) starts.push_back(span.start);
   return Fact{"grammar", "means " + Counted(starts.size(), "record") +
                              (starts.empty() ? "" : ", starting at " + List(starts))};

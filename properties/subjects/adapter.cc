@@ -20,7 +20,7 @@ constexpr std::string_view kNoLineEnd = "it has no line end";
 
 class AdapterSubject final : public Subject {
  public:
-  AdapterSubject(Launcher launch, ProcessLimits limits)
+  AdapterSubject(Launcher launch, const ProcessLimits& limits)
       : launch_(std::move(launch)), limits_(limits), pace_(limits.timeout) {}
 
   ~AdapterSubject() override {
@@ -285,14 +285,14 @@ class AdapterSubject final : public Subject {
 
 }  // namespace
 
-Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, ProcessLimits limits) {
+Result<std::unique_ptr<Subject>> ConnectAdapter(Launcher launch, const ProcessLimits& limits) {
   auto subject = std::make_unique<AdapterSubject>(std::move(launch), limits);
   if (Result<void> started = subject->Start(); !started) return Forward(started);
   return subject;
 }
 
 Result<std::unique_ptr<Subject>> StartAdapter(std::vector<std::string> command,
-                                              ProcessLimits limits) {
+                                              const ProcessLimits& limits) {
   return ConnectAdapter([command = std::move(command)] { return Child::Spawn(command); }, limits);
 }
 

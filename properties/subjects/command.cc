@@ -50,7 +50,7 @@ class LineCutter {
 
 class CommandSubject final : public Subject {
  public:
-  CommandSubject(std::vector<std::string> words, Drive drive, ProcessLimits limits)
+  CommandSubject(std::vector<std::string> words, Drive drive, const ProcessLimits& limits)
       : words_(std::move(words)),
         capabilities_{.name = words_[0], .drive = drive},
         pace_(limits.timeout),
@@ -176,7 +176,7 @@ class CommandSubject final : public Subject {
 }  // namespace
 
 Result<std::unique_ptr<Subject>> MakeCommandSubject(std::string_view command_template,
-                                                    ProcessLimits limits) {
+                                                    const ProcessLimits& limits) {
   Result<std::vector<std::string>> words = SplitWords(command_template);
   if (!words) return Forward(words);
   const auto has = [&](std::string_view name) {

@@ -25,18 +25,18 @@ struct ProcessLimits {
 // Starts `command` and reads its first line. An error quotes the offending line, and the end of
 // the adapter's standard error.
 Result<std::unique_ptr<Subject>> StartAdapter(std::vector<std::string> command,
-                                              ProcessLimits limits = {});
+                                              const ProcessLimits& limits = {});
 
 // A command that prints one split, such as `split -n l/{k}/{n} {path}`. No shell is run.
 // A malformed template is ErrorCause::kBadArgument.
 Result<std::unique_ptr<Subject>> MakeCommandSubject(std::string_view command_template,
-                                                    ProcessLimits limits = {});
+                                                    const ProcessLimits& limits = {});
 
 // Speaks the protocol for `subject` on these descriptors, until the input closes.
 void ServeAdapter(Subject& subject, int input, int output) noexcept;
 
 // Runs `subject` in a forked copy of this process.
 Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject,
-                                         ProcessLimits limits = {});
+                                         const ProcessLimits& limits = {});
 
 }  // namespace splitcheck

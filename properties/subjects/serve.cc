@@ -96,11 +96,12 @@ void ServeAdapter(Subject& subject, int input, int output) noexcept {  // NOLINT
   std::free(line);
 }
 
-Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject, ProcessLimits limits) {
+Result<std::unique_ptr<Subject>> Isolate(std::unique_ptr<Subject> subject,
+                                         const ProcessLimits& limits) {
   const auto launch = [shared = std::shared_ptr(std::move(subject))] {
     return Child::Fork([&](int descriptor) { ServeAdapter(*shared, descriptor, descriptor); });
   };
-  return ConnectAdapter(launch, std::move(limits));
+  return ConnectAdapter(launch, limits);
 }
 
 }  // namespace splitcheck

@@ -210,6 +210,7 @@ Test TraitTest(const Json& name) {
       {"resume", HasHandoff<Handoff::Kind::kResume>},
       {"dynamic_split", HasHandoff<Handoff::Kind::kDynamicSplit>}};
   std::vector<std::string_view> names;
+  names.reserve(traits.size());
   for (const Trait& trait : traits) names.push_back(trait.first);
   const auto holds = traits.at(IndexOfName(name, names)).second;
   return [=](const Failure& failure) { return holds(failure.failing); };

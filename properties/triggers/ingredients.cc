@@ -22,7 +22,7 @@ using Cases = std::vector<Case>;
 constexpr std::string_view kOrdinaryDelimiter = "|~@;=QWZJKVYXHGFDBNM";
 
 template <typename Change>
-std::function<Cases(const Case&)> Changing(Change change) {
+std::function<Cases(const Case&)> Changing(const Change& change) {
   return [change](Case test_case) {
     change(test_case);
     return Cases{std::move(test_case)};

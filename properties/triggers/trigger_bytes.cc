@@ -63,7 +63,7 @@ std::string WordsOf(const Pieces& pieces) {
 // The first few that have words, in the file's order. More would be no easier to read than the
 // file.
 template <typename Iterator>
-Pieces Nearest(Iterator first, Iterator last, int most = 2) {
+Pieces Nearest(Iterator first, const Iterator& last, int most = 2) {
   Pieces nearest;
   for (; first != last && most > 0; ++first) {
     nearest.push_back(*first);

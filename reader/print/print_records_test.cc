@@ -87,7 +87,7 @@ TEST(PrintRecords, StopsAtTheRecordWithALoneSurrogate) {
     for (std::size_t lines = 1; lines < 100; ++lines) {
       const std::string good = Stored(Repeat("я" + end, lines), Encoding::kUtf16Le);
       const Printed printed =
-          Print(good + "\x01\xD8" + good + good, {.encoding = Encoding::kUtf16Le});
+          Print((good + "\x01\xD8").append(good).append(good), {.encoding = Encoding::kUtf16Le});
       ASSERT_FALSE(printed.totals);
       EXPECT_EQ(printed.totals.error().offset, good.size());
       EXPECT_EQ(printed.text, Repeat("я\n", lines));

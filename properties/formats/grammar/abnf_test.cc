@@ -71,11 +71,16 @@ TEST(Abnf, BindsSequencesTighterThanAlternatives) {
 
 TEST(Abnf, TakesAGrammarAsPastedFromAPage) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    EXPECT_THAT(Texts("\uFEFF   ; a comment" + end + end + "   File  =  first ; \"one" + end +
-                      "\t\tSECOND" + end + "\f" + end + "   first = \"a\"" + end +
-                      "second\u00A0= \"b\" /" + end + " \"c\"" + end + "   Second =/ \"d\""),
-                ElementsAre("ab", "ac", "ad"));
-    EXPECT_EQ(ErrorOf("a = b" + end + end + "b = c"), "line 3: rule c is not defined");
+    const auto lines = [&](std::initializer_list<const char*> texts) {
+      std::string page;
+      for (const char* text : texts) page.append(page.empty() ? "" : end).append(text);
+      return page;
+    };
+    EXPECT_THAT(
+        Texts(lines({"\uFEFF   ; a comment", "", "   File  =  first ; \"one", "\t\tSECOND", "\f",
+                     "   first = \"a\"", "second\u00A0= \"b\" /", " \"c\"", "   Second =/ \"d\""})),
+        ElementsAre("ab", "ac", "ad"));
+    EXPECT_EQ(ErrorOf(lines({"a = b", "", "b = c"})), "line 3: rule c is not defined");
   }
 }
 

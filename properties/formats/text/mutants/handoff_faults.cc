@@ -127,9 +127,8 @@ void AddHandoffFaults(Catalog& catalog) {
                                "The same, where the later split owns a record on a cut",
                                {.owner = Owner::kLater, .can = all});
 
-  const auto resumes = [](std::vector<Option> options = {}, std::vector<Codec> codecs = {}) {
-    return Intent{
-        .can = {.options = std::move(options), .codecs = std::move(codecs), .resume = true}};
+  const auto resumes = [](const std::vector<Option>& options = {}, std::vector<Codec> codecs = {}) {
+    return Intent{.can = {.options = options, .codecs = std::move(codecs), .resume = true}};
   };
   catalog.Faulty<SavesIoPosition>("resume-io-position", 4,
                                   "Saves how far it has read, not the next record", resumes());
