@@ -41,7 +41,8 @@ class Chunks final : public Driver {
     };
     if (const auto* cuts = std::get_if<Cuts>(&splitting))
       return add(Allowed(cuts->at, stored, can));
-    const Splitting even = IsEvery(splitting) ? SplitSize{1} : splitting;
+    static const Splitting kBytes = SplitSize{1};
+    const Splitting& even = IsEvery(splitting) ? kBytes : splitting;
     const Offsets places =
         Allowed(CutsOf(even, stored.size()), stored, {.whole_characters = can.whole_characters});
     if (!IsEvery(splitting)) return add(places);

@@ -137,14 +137,12 @@ class NoFailureIsDropped(unittest.TestCase):
     def test_check(self):
         self.hold(Run.check)
 
-    @unittest.skip("it still drops failures that the probe meets")
     def test_check_of_a_file(self):
         self.hold(Run.file)
 
     def test_replay(self):
         self.hold(Run.replay)
 
-    @unittest.skip("it still drops failures that the probe meets")
     def test_scale(self):
         self.hold(Run.scale)
 

@@ -1,6 +1,7 @@
 #include "splitcheck/properties/ownership.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace splitcheck {
 

@@ -30,7 +30,9 @@ bool RewriteWithoutOption(const Case& test_case, const Offer& offer) {
 }
 
 bool ShortenDelimiter(const Case& test_case, const Offer& offer) {
-  const std::string delimiter = ToReadOptions(test_case.options).delimiter;
+  const Setting* option = test_case.options.Find(Name(Option::kDelimiter));
+  if (option == nullptr) return false;
+  const std::string& delimiter = option->text;
   std::set<std::string> shorter = {delimiter.substr(0, 1), delimiter.substr(0, 2),
                                    delimiter.substr(0, delimiter.size() / 2)};
   for (std::size_t i = 0; i < delimiter.size(); ++i) {
