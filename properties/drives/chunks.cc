@@ -82,7 +82,10 @@ class Chunks final : public Driver {
 
   // Each chunking is a request, and chunks of one byte meet most faults at once.
   Splitting Draw(std::uint64_t size, Choices& choices) const override {
-    if (size <= 60 && !choices.Percent(88)) return size <= 6 ? Splitting(EverySplit{}) : EveryCut{};
+    if (size <= 60 && !choices.Percent(88)) {
+      if (size <= 6) return EverySplit{};
+      return EveryCut{};
+    }
     if (!choices.Percent(75)) return SplitSize{1 + size / kMostDrawnSplits};
     if (!choices.Percent(70)) return DrawSplitSize(size, choices);
     const std::uint64_t count = 1 + choices.Skewed(std::min(size, kMostDrawnSplits));
@@ -91,7 +94,8 @@ class Chunks final : public Driver {
 
   std::vector<Splitting> Alternatives(const Splitting& /*now*/, std::uint64_t size) const override {
     if (size <= 6) return {EverySplit{}};
-    return {size <= 60 ? Splitting(EveryCut{}) : SplitSize{1}};
+    if (size <= 60) return {EveryCut{}};
+    return {SplitSize{1}};
   }
 
   void AppendField(const Request& request, std::string& line) const override {
