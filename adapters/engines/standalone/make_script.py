@@ -158,6 +158,8 @@ def java_script(source: Path, arguments: list[str], requests: list[Any]) -> Scri
     imports = "".join(sorted(set(import_line.findall(joined))))
     # Spark's own launcher opens these packages too.
     opened = ["java.nio", "sun.nio.ch"] if "org.apache.spark" in imports else []
+    if any(word.startswith("org.apache.spark.") for word in arguments):
+        opened += ["java.io", "sun.nio.cs"]
     flags = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened]
     command = 'javac -proc:none Reproduce.java && java -cp ".:$CLASSPATH" '
     command += shlex.join([*flags, "Reproduce", *arguments])

@@ -53,7 +53,7 @@ READERS = [
     Reader("datafusion-json", 100),
     Reader("datafusion-parquet", 300),
     Reader("dnaio-fasta", 500),
-    Reader("dnaio-fastq", 500),
+    Reader("dnaio-fastq", 3000),
     Reader("duckdb", file=CSV),
     Reader("duckdb-files", 200),
     Reader("eventsource-parser", 500),
@@ -175,7 +175,7 @@ class EngineTest(unittest.TestCase):
             return
         export = [COMMAND, "export", wrong[0]["case"], "--reader", reader, "--out", self.folder]
         commands = re.search(r"(?s)```sh\n(.*?)```", self.expect(0, *export))[1]
-        home = ENGINES / {"hadoop": "spark"}.get(self.engine, self.engine)
+        home = self.home()
         env = {"PATH": f"{home}/bin:{os.environ['PATH']}", "NODE_PATH": home / "node_modules"}
         if home.name == "spark":
             env |= {"CLASSPATH": jars(""), "SPARK_LOCAL_IP": "127.0.0.1"}
@@ -189,9 +189,13 @@ class EngineTest(unittest.TestCase):
         reply = self.ask(reader, b"'it''s,5\"'\n", **request)
         self.assertEqual(reply.get("records") or reply["splits"][0], [[b"it's,5\"".hex()]])
 
-    def run_standalone(self):
+    def home(self):
+        """The environment that holds the engine."""
         pinned = f"source adapters/engines/engines.sh; echo ${{environments[{self.engine}]}}"
-        python = ENGINES / run("bash", "-c", pinned).stdout.strip() / "bin/python"
+        return ENGINES / run("bash", "-c", pinned).stdout.strip()
+
+    def run_standalone(self):
+        python = self.home() / "bin/python"
         self.expect(0, python, "-B", FINDINGS / f"standalone/{self.engine}_test.py")
 
     def ask(self, reader, content, *arguments, env=None, **request):

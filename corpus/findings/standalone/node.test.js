@@ -68,6 +68,10 @@ test('fast-csv: U+FEFF after a cut', async () => {
   assert.deepEqual((await parsed(cutFile('\n', '\xef\xbb\xbfa\n'), fastCsv.parse()))[1], ['a']);
 });
 
+test('fast-csv: blank first field', async () => {
+  assert.deepEqual(await parsed(whole(' , ,a'), fastCsv.parse()), [['', ' ', 'a']]);
+});
+
 test('split2: part of a long last line', async () => {
   const lines = await parsed(cutFile('', 'a'), split2({ maxLength: 10, skipOverflow: true }));
   assert.deepEqual(lines, ['x'.repeat(CHUNK)]);
