@@ -35,7 +35,7 @@ class Findings(CommandTest):
             return [line for line in super().read(data, start, end) if line != b"aaaa" or not start]
         """
         report = self.check("--exhaustive", 5, *self.adapter(two_faults), status=1, cases=400)
-        crash, lost = report["failures"]
+        lost, crash = report["failures"]
         self.assertEqual((crash["kind"], crash["content_hex"]), ("crash", "0d0d0d"))
         self.assertRegex(crash["message"], "(?s)signal 11.*index out of range")
         self.assertEqual((lost["kind"], lost["content_hex"]), ("lost", "0a61616161"))
