@@ -75,16 +75,16 @@ TEST(Search, RepeatsExactlyForASeedAndACount) {
   EXPECT_FALSE(files_of(7) == files_of(8));
 }
 
-TEST(Search, ReportsEachDistinctFailureOnceAndSmallestFirst) {
+TEST(Search, ReportsEachDistinctFailureOnceAndSilentOnesFirst) {
   std::size_t saved = 0;
   SearchConfig config = Cases(400);
   config.on_finding = [&](Finding&) { ++saved; };
   const Report report = SearchOn("boundary-twice", config, FailOnX);
   ASSERT_EQ(report.findings.size(), 2);
   EXPECT_EQ(saved, 2);
-  EXPECT_EQ(report.findings[0].failure.failing.content, "x");
-  EXPECT_EQ(report.findings[1].failure.kind, FailureKind::kDuplicated);
-  EXPECT_TRUE(report.findings[1].repeated);
+  EXPECT_EQ(report.findings[0].failure.kind, FailureKind::kDuplicated);
+  EXPECT_TRUE(report.findings[0].repeated);
+  EXPECT_EQ(report.findings[1].failure.failing.content, "x");
 }
 
 TEST(Search, CallsAFailureFlakyIfItDoesNotComeEveryTime) {
