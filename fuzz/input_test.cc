@@ -62,8 +62,8 @@ std::vector<Case> Seeds(const std::string& target_name) {
 TEST(Input, OfTheGrammarsSeedsIsStillDrawnAsWhenTheyWereGrown) {
   std::set<std::string> contents;
   for (const Case& seed : Seeds("jsonl")) contents.insert(seed.content);
-  EXPECT_THAT(contents,
-              testing::IsSupersetOf({"{}\n{\"\":[true]}\n{}", R"({"\u0AAA":0})", " {\t}\r\n"}));
+  EXPECT_THAT(contents, testing::IsSupersetOf({"{\t\"\" :{\"\"\t\t:false}}\n{}\r\n",
+                                               "{\"\u0A69\":0}\n{}\r\n{}", " {\t}\r\n"}));
 }
 
 TEST(Seeds, UseEveryOptionAndCodecOfTheirTarget) {

@@ -46,6 +46,13 @@ class OneModule(ast.NodeTransformer):
             return ast.Name(node.attr, node.ctx)
         return self.generic_visit(node)
 
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        self.generic_visit(node)
+        if not node.body and not node.orelse:
+            return None
+        node.body = node.body or [ast.Pass()]
+        return node
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         call = node.value
         if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
