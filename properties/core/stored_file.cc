@@ -23,6 +23,12 @@ bool WriteAt(int descriptor, std::string_view bytes, std::uint64_t offset) {
   return true;
 }
 
+tl::unexpected<Error> ScratchFailure(const std::filesystem::path& path) {
+  tl::unexpected<Error> failure = SystemFailure(path);
+  failure.value().message.insert(0, "splitcheck cannot write a file under TMPDIR: ");
+  return failure;
+}
+
 Layout PartOf(Layout layout, Range part) {
   for (std::vector<std::uint64_t>* ends : {&layout.member_ends, &layout.block_ends}) {
     std::erase_if(*ends, [&](std::uint64_t end) { return end < part.start || end > part.end(); });
@@ -102,7 +108,7 @@ Result<std::filesystem::path> StoredFile::Path() const {
   Result<std::filesystem::path> path = ScratchPath(suffix.empty() ? ".txt" : suffix);
   if (!path) return path;
   const int descriptor = open(path->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (descriptor < 0) return SystemFailure(*path);
+  if (descriptor < 0) return ScratchFailure(*path);
   const Hole hole = source_.hole;
   if (WriteAt(descriptor, bytes().substr(0, hole.at), 0) &&
       WriteAt(descriptor, bytes().substr(hole.at), hole.at + hole.length) &&
@@ -110,7 +116,7 @@ Result<std::filesystem::path> StoredFile::Path() const {
     path_ = *path;
   } else {
     const std::filesystem::path partial = *path;
-    path = SystemFailure(partial);
+    path = ScratchFailure(partial);
     unlink(partial.c_str());
   }
   close(descriptor);

@@ -53,7 +53,7 @@ class Reducer {
 
     const bool was_impatient = checker_.impatient();
     checker_.SetImpatient(false);
-    const bool shrunk_repeats = hang ? ConfirmHang(std::move(shrunk)) : Confirm(std::move(shrunk));
+    const bool shrunk_repeats = hang ? ConfirmHang(shrunk) : Confirm(std::move(shrunk));
     checker_.SetImpatient(was_impatient);
     if (waiting_.may_be_slow) return Status::kOnlySlow;
     if (limits_.may_pause && out_of_time && shrunk_repeats) return Status::kPaused;
@@ -76,7 +76,7 @@ class Reducer {
 
   // A slow reader's hang shrinks to where it is just slower than the shrinker's patience. Then the
   // hang stands as it was found.
-  bool ConfirmHang(Failure shrunk) {
+  bool ConfirmHang(const Failure& shrunk) {
     const bool changed = shrunk.failing != finding_.failure.failing;
     std::optional<Failure> again = Rerun(shrunk);
     const bool repeats = again.has_value();

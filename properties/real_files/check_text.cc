@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "excerpts.h"
 #include "file_run.h"
@@ -78,20 +79,47 @@ class TextCheck {
     }
     run_.Count(whole, standing);
 
+    const std::uint64_t least = whole.splits_hidden ? LeastSplitSize() : 0;
+    bool tried_least = false;
     run_.ForEachSize([&](std::uint64_t size) {
+      if (size < least) {
+        run_.NoteNotSearched("splits shorter than a record: give --split-size");
+      }
+      size = std::max(size, least);
+      if (size == least && std::exchange(tried_least, true)) return;
       const FileReading reading = run_.Read(SplitSize{size});
       run_.Count(reading, IsWrong(reading) ? Explain(reading, size) : Standing::kRight);
     });
     const FileCheck& check = run_.check();
     if (check.budget && !check.split_size && check.options.codec == Codec::kNone && !run_.Over()) {
       for (const std::uint64_t cut : UnusualCuts(text_)) {
-        if (!run_.Over()) TryCut(cut);
+        if (!run_.Over() && cut >= least) TryCut(cut);
       }
     }
     return {};
   }
 
  private:
+  // To an engine that hides its splits, the size is that of a block. One must often hold a record,
+  // and none is run with a tiny one. So a small file is
+  // not read at sizes below its longest record, unless the user asks.
+  std::uint64_t LeastSplitSize() const {
+    constexpr std::uint64_t kTinyBlock = 4096;
+    const std::uint64_t size = text_.content().size();
+    if (run_.check().split_size || text_.options().codec != Codec::kNone ||
+        size > 1024 * kTinyBlock || run_.drive() != Drive::kSize) {
+      return 0;
+    }
+    std::uint64_t start = 0;
+    std::uint64_t longest = 0;
+    text_.Visit([&](std::string_view, std::uint64_t offset) {
+      longest = std::max(longest, offset - start);
+      start = offset;
+    });
+    longest = std::max(longest, size - start);
+    return longest + 1 < size ? std::min(longest + 1, kTinyBlock) : 0;
+  }
+
   // A split read that repeats a wrong unsplit one has no fault of its own.
   bool IsWrong(const FileReading& reading) {
     if (reading.outcome != Outcome::kOk || reading.miscounted) return reading.IsWrong({});

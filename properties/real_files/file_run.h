@@ -38,6 +38,7 @@ class FileRun {
   const Capabilities& can() const { return checker_.subject().capabilities(); }
   const Settings& settings() const { return checker_.format().space().pins.settings; }
   Triage& triage() const { return triage_; }
+  Drive drive() const { return checker_.subject().capabilities().drive; }
   void set_columns(std::size_t columns) { whole_.columns = columns; }
 
   // Whether it is stopped or broken, has a finding, or the file has changed.

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <tuple>
 
+#include "splitcheck/properties/decoders.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/reader/internal/decoded_file.h"
 
@@ -25,7 +26,7 @@ bool IsPlain(std::string_view text) {
 // Engines take a path for a pattern or a URI, pass over names that start with _ or a dot, and tell
 // the codec by the suffix. A file whose path would mislead them is given through a link.
 Result<fs::path> PlainPath(const fs::path& path, Codec codec, std::string suffix) {
-  const fs::path absolute = fs::absolute(path);
+  fs::path absolute = fs::absolute(path);
   const std::string name = absolute.filename();
   const bool any_suffix = suffix.empty() && codec == Codec::kNone;
   if (any_suffix && IsPlain(path.extension().native())) suffix = path.extension();
@@ -79,7 +80,21 @@ Result<void> RealFile::Decode(Codec codec, const std::stop_token& stop) {
   fs::remove(*scratch);
   decoded_ = std::move(*decoded);
   stored_->set_decoded_size(decoded_->size());
-  return {};
+
+  // The reference reader's decoder names what is wrong with a file. It must not be the model's only
+  // source, since it may be the reader under test.
+  constexpr std::size_t kMostHeld = std::size_t{32} << 20;
+  std::string_view rest = content();
+  bool agree = true;
+  splitcheck::Decode(stored_->bytes(), codec, [&](std::string_view piece) {
+    agree = rest.starts_with(piece);
+    if (rest.size() % kMostHeld < piece.size()) ReleasePages();
+    rest.remove_prefix(std::min(rest.size(), piece.size()));
+    return agree && !stop.stop_requested();
+  });
+  if (stop.stop_requested() || (agree && rest.empty())) return {};
+  return Fail(ErrorCause::kCorrupt, 0,
+              "the reference reader and the codec's own library decode it differently");
 }
 
 Result<void> RealFile::CheckUnchanged() const {

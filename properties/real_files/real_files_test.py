@@ -268,6 +268,25 @@ class Verdicts(CommandTest):
                 """)
             self.assertIn("the file changed", self.refusal(numbers(100), *adapter))
 
+    def test_a_search_names_a_full_temporary_folder_too(self):
+        script = 'trap "" XFSZ; ulimit -f 2; exec "$0" check --reader gnu-split'
+        done = subprocess.run(
+            ["sh", "-c", script, COMMAND],
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 3)
+        self.assertIn(b"cannot write a file under TMPDIR", done.stderr)
+
+    def test_a_small_file_is_not_read_in_blocks_shorter_than_a_record(self):
+        (self.folder / "rows.txt").write_text("a row of some length\n" * 300)
+        report = self.report("check", "--file", "rows.txt", "--reader", "right-hidden", status=0)
+        self.assertIn("shorter than a record", str(report["not_searched"]))
+        report = self.report("check", "--file", "rows.txt", "--reader", "right-by-size", status=0)
+        self.assertNotIn("shorter than a record", str(report["not_searched"]))
+
     def test_a_full_temporary_folder_is_named(self):
         (self.folder / "real.gz").write_bytes(gzip.compress(numbers(100_000)))
         script = 'trap "" XFSZ; ulimit -f 100; exec "$0" check --file real.gz'

@@ -103,9 +103,10 @@ Report ByReplay(Schedule& schedule, const KnownFailures& known) {
 // As a campaign and `corpus add` take a case: replayed, and then its failures shrunk.
 Report ByCasePath(Schedule& schedule, const KnownFailures& known) {
   ScheduledSubject subject(schedule);
-  const Report replayed =
+  Report replayed =
       Replay(subject, SomeCases(), {.known = known, .stop = schedule.stop.get_token()});
   std::vector<Failure> failures;
+  failures.reserve(replayed.findings.size());
   for (const Finding& finding : replayed.findings) failures.push_back(finding.failure);
   if (failures.empty()) return replayed;
   Checker checker(subject, replayed.dialect.value());

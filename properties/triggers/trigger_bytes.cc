@@ -382,6 +382,8 @@ class Analysis {
     }
     if (sides == std::vector<std::string>{"after data", "before data"}) sides = {"inside a record"};
     if (sides.empty()) return is_offset_ ? "" : several_cuts_ ? "any two cuts" : "any cut";
+    // Where a reader cuts a file into a number of splits is not known.
+    if (!is_offset_ && experiments_.capabilities().drive == Drive::kCount) return "";
     const std::string what = is_offset_      ? "an offset of " + Counted(*place_, "byte")
                              : several_cuts_ ? "one of several cuts"
                                              : "a cut";
