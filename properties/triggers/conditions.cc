@@ -110,9 +110,9 @@ Test PlaceTest(const Json& rule, int format) {
       if (at_line_end && content.substr(at - 1, 2) == "\r\n" &&
           failing.options.Find("delimiter") == nullptr)
         return false;
-      return right->Match(content, at, std::min(at + sight, content.size()), RE2::ANCHOR_START,
-                          nullptr, 0) &&
-             left->Match(content.substr(0, at), at - std::min(at, sight), at, RE2::UNANCHORED,
+      return right->Match({content.data(), content.size()}, at,
+                          std::min(at + sight, content.size()), RE2::ANCHOR_START, nullptr, 0) &&
+             left->Match({content.data(), at}, at - std::min(at, sight), at, RE2::UNANCHORED,
                          nullptr, 0);
     });
   };
