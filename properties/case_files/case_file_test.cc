@@ -114,7 +114,7 @@ TEST(CaseFile, ReadsTheSameHoweverAnEditorSavedIt) {
 TEST(CaseFile, AMistakeIsNamed) {
   const std::string good = R"({"format": 1, "content": "ab", "cuts": [1])";
   const std::vector<std::pair<std::string, std::string>> mistakes = {
-      {"", "unexpected end of input"},
+      {"", "parse error at line 1"},
       {"[]", "not a JSON object"},
       {"{}", R"(no "format" field)"},
       {R"({"format": 3, "later": 1})", "in format 3, and this release reads up to format 2"},

@@ -307,7 +307,8 @@ class LargeReplies(CommandTest):
         with subprocess.Popen(
             [COMMAND, *map(str, words)],
             cwd=self.folder,
-            env=self.env,
+            # A sanitizer would hold on to freed memory.
+            env=self.env | {"ASAN_OPTIONS": "quarantine_size_mb=0"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         ) as run:
