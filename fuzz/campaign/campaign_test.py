@@ -287,8 +287,9 @@ class CorpusTest(Scratch):
         self.write("data.gz", gzip.compress(b"a\r\nb"))
         printed = self.splitcheck("corpus", "add", "data.gz", "--split-size", "3")
         self.assertIn("It keeps real rows of data.gz", printed)
-        self.assertEqual(self.kept("data")["content"], r"a\r\nb")
-        self.assertEqual(self.kept("data")["options"], {"codec": "gzip"})
+        self.assertEqual(self.kept("private-data")["content"], r"a\r\nb")
+        self.assertEqual(self.kept("private-data")["options"], {"codec": "gzip"})
+        self.assertTrue(self.kept("private-data")["private"])
         self.write("data.txt", b"other")
         self.splitcheck("corpus", "add", "data.txt", "--split-size", "3", status=2)
         self.assertIn("another regression is named", self.errors)
@@ -307,7 +308,7 @@ class CorpusTest(Scratch):
         os.close(lock)
         errors = [process.communicate()[1] for process in processes]
         self.assertEqual(sum("another regression is named" in one for one in errors), 2)
-        self.assertEqual(self.kept("same")["content"], "abc"[errors.index("")])
+        self.assertEqual(self.kept("private-same")["content"], "abc"[errors.index("")])
 
     def test_a_kept_input_shows_the_crash_that_it_was_added_for(self):
         self.write("input", b"Aaaaaaaaaaaa")

@@ -210,7 +210,7 @@ void OffsetsAreTrue(Subject& subject) {
   for (std::size_t i = 0; i < reply.offsets.size(); ++i) {
     const std::uint64_t offset = reply.offsets[i];
     RC_ASSERT(offset < file.content.size());
-    RC_ASSERT(i == 0U || offset > reply.offsets[i - 1]);
+    if (i > 0) RC_ASSERT(offset > reply.offsets[i - 1]);
     const std::string there = file.content.substr(offset == 0 && has_bom ? kBom.size() : offset);
     RC_ASSERT(there.starts_with(reply.records[i]));
   }
