@@ -94,10 +94,14 @@ Result<std::vector<SavedCase>> LoadCases(std::span<const fs::path> paths) {
   return cases;
 }
 
+std::string PrivateStem(const std::string& stem) {
+  return stem.find("private") == std::string::npos ? "private-" + stem : stem;
+}
+
 Result<fs::path> SaveCase(const SavedCase& saved, const fs::path& folder) {
   std::string stem = FileStem(saved.name);
   if (stem.empty()) stem = Fingerprint(saved.value);
-  if (saved.is_private && stem.find("private") == std::string::npos) stem.insert(0, "private-");
+  if (saved.is_private) stem = PrivateStem(stem);
   const auto write = saved.is_private ? WritePrivateFile : WriteFileAtomically;
   for (int copy = 1;; ++copy) {
     fs::path path = folder / (copy == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, copy));

@@ -41,6 +41,9 @@ Result<std::filesystem::path> SaveCase(const SavedCase& saved, const std::filesy
 // As WriteFileAtomically, for a file that only its owner can read at any moment.
 Result<void> WritePrivateFile(const std::filesystem::path& path, std::string_view bytes);
 
+// The stem with the word "private" in it, as the name of every private file must have.
+std::string PrivateStem(const std::string& stem);
+
 // A short hash of the case, the same on every machine.
 std::string Fingerprint(const Case& value);
 

@@ -268,15 +268,18 @@ class Verdicts(CommandTest):
                 """)
             self.assertIn("the file changed", self.refusal(numbers(100), *adapter))
 
-    def test_a_search_names_a_full_temporary_folder_too(self):
-        script = 'trap "" XFSZ; ulimit -f 2; exec "$0" check --reader gnu-split'
-        done = subprocess.run(
+    def check_with_file_limit(self, blocks, flags):
+        script = f'trap "" XFSZ; ulimit -f {blocks}; exec "$0" check {flags}'
+        return subprocess.run(
             ["sh", "-c", script, COMMAND],
             cwd=self.folder,
             env=self.env,
             capture_output=True,
             check=False,
         )
+
+    def test_a_search_names_a_full_temporary_folder_too(self):
+        done = self.check_with_file_limit(2, "--reader gnu-split")
         self.assertEqual(done.returncode, 3)
         self.assertIn(b"cannot write a file under TMPDIR", done.stderr)
 
@@ -289,14 +292,7 @@ class Verdicts(CommandTest):
 
     def test_a_full_temporary_folder_is_named(self):
         (self.folder / "real.gz").write_bytes(gzip.compress(numbers(100_000)))
-        script = 'trap "" XFSZ; ulimit -f 100; exec "$0" check --file real.gz'
-        done = subprocess.run(
-            ["sh", "-c", script, COMMAND],
-            cwd=self.folder,
-            env=self.env,
-            capture_output=True,
-            check=False,
-        )
+        done = self.check_with_file_limit(100, "--file real.gz")
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"cannot be written under TMPDIR", done.stderr)
 

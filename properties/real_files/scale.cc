@@ -161,7 +161,7 @@ class Scaler {
     if (!message.empty() && !small_.is_private) how += ": " + message;
     Scaled scaled{Status::kFails, how, {}, padded.content.size(), padded.options, padded.settings};
     std::string stem = fmt::format("{}-at-{}", small_.path.stem().string(), scaling_.split_size);
-    if (small_.is_private && stem.find("private") == std::string::npos) stem.insert(0, "private-");
+    if (small_.is_private) stem = PrivateStem(stem);
     const std::string& suffix = checker_.subject().capabilities().suffix;
     const auto write = small_.is_private ? WritePrivateFile : WriteFileAtomically;
     for (const Range file : padded.Files()) {
