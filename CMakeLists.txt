@@ -16,6 +16,12 @@ include(cmake/Modules.cmake)
 
 add_subdirectory(reader)
 if(SPLITCHECK_HARNESS)
+  # Each target is compiled as one file, which takes under half the time. Its sources must therefore
+  # not repeat a private name. -DCMAKE_UNITY_BUILD=OFF makes rebuilding after a small edit quicker.
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+  endif()
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
   add_subdirectory(properties)
   add_subdirectory(fuzz)
   add_subdirectory(cli)

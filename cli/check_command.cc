@@ -23,8 +23,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kMostJobs = 1024;
-
 Result<Shard> ParseShard(std::string_view text) {
   const std::size_t slash = text.find('/');
   const auto index = ParseSize(text.substr(0, slash));

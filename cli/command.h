@@ -91,6 +91,8 @@ class Command {
   std::string heading_ = "Options";
 };
 
+inline constexpr std::uint64_t kMostJobs = 1024;
+
 // Those that this process may run on.
 std::uint64_t UsableCores();
 

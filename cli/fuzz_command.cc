@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kMostJobs = 1024;
-
 // Whether `file` is one that the campaign reads, or lies in a folder whose files it reads.
 bool IsInputOf(const fuzz::CampaignConfig& config, const fs::path& file) {
   std::vector<fs::path> inputs = {config.out / "work", config.out / "cases"};

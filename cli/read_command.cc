@@ -6,7 +6,7 @@
 namespace splitcheck::cli {
 namespace {
 
-constexpr std::uint64_t kMostJobs = 256;
+constexpr std::uint64_t kMostThreads = 256;
 
 Result<Range> ParseRange(std::string_view text) {
   const std::size_t colon = text.find(':');
@@ -45,7 +45,7 @@ class Read {
   }
 
   Result<Exit> Run() {
-    if (jobs_ > kMostJobs) return Fail(ErrorCause::kOverLimit, 0, "--jobs takes up to 256");
+    if (jobs_ > kMostThreads) return Fail(ErrorCause::kOverLimit, 0, "--jobs takes up to 256");
     auto size = flags_.SplitSize();
     if (!size) return Forward(size);
     auto files = ListInputs(paths_);

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::seconds kLongestShrink(30);
+constexpr std::chrono::seconds kLongestShrinkOfSeed(30);
 
 tl::unexpected<Error> Interrupted() {
   return Fail(ErrorCause::kStopped, 0, "interrupted; nothing was changed");
@@ -82,7 +82,7 @@ Result<Kept> KeepCase(Subject& subject, SavedCase saved, const fs::path& regress
     Checker checker(subject, replayed.dialect.value_or(Dialect()));
     const Report shrunk = TriageFailures(
         checker, std::move(failures),
-        {.as_given = !given.format.empty(), .longest_shrink = kLongestShrink, .stop = stop});
+        {.as_given = !given.format.empty(), .longest_shrink = kLongestShrinkOfSeed, .stop = stop});
     const SavedCase usual = AsSavedCase(shrunk.findings.front().failure);
     saved.value = usual.value;
     if (saved.note.empty()) saved.note = usual.note;

@@ -13,7 +13,7 @@
 namespace splitcheck {
 namespace {
 
-constexpr std::uint64_t kMostCuts = 10'000'000;
+constexpr std::uint64_t kMostCutsInFile = 10'000'000;
 
 // The model applies only at the first values of the settings that may change the records.
 bool HasModel(const Capabilities& can, const Format& format) {
@@ -56,7 +56,7 @@ Result<std::unique_ptr<RealFile>> Open(const FileCheck& check, const Capabilitie
   if (DriverOf(can.drive).traits.one_pass && size > kLargestFedFile) {
     return over_limit("a reader of chunks is sent the whole file, which may have up to 256 MiB");
   }
-  if (size / check.split_size.value_or(size + 1) > kMostCuts) {
+  if (size / check.split_size.value_or(size + 1) > kMostCutsInFile) {
     return over_limit("that split size makes more than the limit of 10 million splits");
   }
   return file;

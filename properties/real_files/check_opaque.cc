@@ -21,7 +21,7 @@ using Standing = FileRun::Standing;
 constexpr std::uint64_t kLargestShrunk = std::uint64_t{32} << 20;
 // Wider than the sync markers of the usual containers.
 constexpr std::uint64_t kNear = 20;
-constexpr const char* kStage = "cut";
+constexpr const char* kCutStage = "cut";
 
 // The numbers below `count` in an order whose every head is spread over them all.
 class Spread {
@@ -140,7 +140,7 @@ class OpaqueCheck {
                 .split_reads = reading.splits.size(),
                 .slow_answers = reading.slow_answers,
                 .split = !refused},
-               standing, kStage);
+               standing, kCutStage);
   }
 
   Standing ExplainParts(FileReading& pair, Range first, Range second, const Digest& both) {

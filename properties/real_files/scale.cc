@@ -18,7 +18,6 @@ namespace splitcheck {
 namespace {
 
 namespace fs = std::filesystem;
-using Status = Scaled::Status;
 
 constexpr std::size_t kMostFullTrials = 6;
 
@@ -59,7 +58,7 @@ class Scaler {
       if (!trial) continue;
       const Verdict verdict = checker_.Check(*trial);
       if (verdict.status == Verdict::Status::kBroken)
-        return Scaled{Status::kBroken, verdict.message};
+        return Scaled{Scaled::Status::kBroken, verdict.message};
       if (verdict.status == Verdict::Status::kPass) {
         ++small_passes_;
         if (!first_passing) first_passing = recipe;
@@ -126,7 +125,7 @@ class Scaler {
     stored.clear();
 
     if (reading.outcome == Outcome::kBroken) {
-      outcome_ = Scaled{Status::kBroken, reading.message};
+      outcome_ = Scaled{Scaled::Status::kBroken, reading.message};
     } else if (reading.IsWrong(unsplit)) {
       outcome_ = Keep(*padded, Describe(reading, unsplit, kUnsplitGives), reading.message);
     } else if (const auto expected =
@@ -159,7 +158,8 @@ class Scaler {
 
   Result<Scaled> Keep(const Case& padded, std::string how, const std::string& message) const {
     if (!message.empty() && !small_.is_private) how += ": " + message;
-    Scaled scaled{Status::kFails, how, {}, padded.content.size(), padded.options, padded.settings};
+    Scaled scaled{Scaled::Status::kFails, how, {}, padded.content.size(), padded.options,
+                  padded.settings};
     std::string stem = fmt::format("{}-at-{}", small_.path.stem().string(), scaling_.split_size);
     if (small_.is_private) stem = PrivateStem(stem);
     const std::string& suffix = checker_.subject().capabilities().suffix;
@@ -176,17 +176,17 @@ class Scaler {
   }
 
   Scaled WhatWasTried(std::uint64_t trial_size) const {
-    if (flaky_) return {.status = Status::kFailsElsewhere, .other = flaky_};
+    if (flaky_) return {.status = Scaled::Status::kFailsElsewhere, .other = flaky_};
     const std::string smaller =
         fmt::format("At a split size of {}, {} failed and {} passed.", trial_size,
                     Counted(small_failures_, "padding"), small_passes_);
     if (full_passes_ != 0) {
       return {
-          Status::kNoneFails,
+          Scaled::Status::kNoneFails,
           fmt::format("the reader is right on {} at a split size of {}, though others may fail. {}",
                       Counted(full_passes_, "padded file"), scaling_.split_size, smaller)};
     }
-    return {Status::kUntested,
+    return {Scaled::Status::kUntested,
             fmt::format("no padded file was read in splits of {} ({}). {}", scaling_.split_size,
                         full_trials_ == 0 ? "none could be made" : refusal_, smaller)};
   }
@@ -223,12 +223,14 @@ Result<Scaled> Scale(Subject& subject, const SavedCase& small, const Scaling& sc
     const ErrorCause cause = format.error().cause;
     if (cause != ErrorCause::kBrokenSubject && cause != ErrorCause::kUnsupported)
       return Forward(format);
-    return Scaled{cause == ErrorCause::kUnsupported ? Status::kUntested : Status::kBroken,
-                  format.error().message};
+    return Scaled{
+        cause == ErrorCause::kUnsupported ? Scaled::Status::kUntested : Scaled::Status::kBroken,
+        format.error().message};
   }
   Checker checker(subject, std::move(*format));
   const Verdict verdict = checker.Check(test_case);
-  if (verdict.status == Verdict::Status::kBroken) return Scaled{Status::kBroken, verdict.message};
+  if (verdict.status == Verdict::Status::kBroken)
+    return Scaled{Scaled::Status::kBroken, verdict.message};
   if (verdict.status == Verdict::Status::kRefused || verdict.status == Verdict::Status::kSkipped) {
     return BadArgument("the reader does not take the case: " + verdict.message);
   }
@@ -236,18 +238,18 @@ Result<Scaled> Scale(Subject& subject, const SavedCase& small, const Scaling& sc
     return BadArgument("only the case's offsets are wrong, and a large file's are not compared");
   }
   Result<Scaled> scaled = verdict.failures.empty()
-                              ? Scaled{Status::kCasePasses}
+                              ? Scaled{Scaled::Status::kCasePasses}
                               : Scaler(checker, small, scaling).Run(verdict.failures.back());
   std::vector<Failure> of_format = checker.format().TakeFailures();
   // Beside a case that fails, another small one that always does is no news.
   std::erase_if(of_format, [&](const Failure& failure) {
     return !verdict.failures.empty() && !checker.Check(failure.failing).failures.empty();
   });
-  if (of_format.empty() || !scaled || scaled->status == Status::kFails ||
-      scaled->status == Status::kBroken) {
+  if (of_format.empty() || !scaled || scaled->status == Scaled::Status::kFails ||
+      scaled->status == Scaled::Status::kBroken) {
     return scaled;
   }
-  return Scaled{.status = Status::kFailsElsewhere,
+  return Scaled{.status = Scaled::Status::kFailsElsewhere,
                 .other = Finding{.failure = of_format.front(),
                                  .stage = "probe",
                                  .is_private = small.is_private && can.writes}};

@@ -135,7 +135,7 @@ mustache::object DataOf(const Finding& finding, std::size_t number, Drive drive)
           {"heading", Heading(finding, drive)},
           {"trigger", IfAny(Legible(finding.trigger))},
           {"files", files},
-          {"conditions", ListOf(Conditions(finding, drive))},
+          {"conditions", ListOf(ConditionFacts(finding, drive))},
           {"table", TableOf(finding)},
           {"steps", ListOf(steps)}};
 }

@@ -10,7 +10,7 @@
 namespace splitcheck {
 namespace {
 
-constexpr std::size_t kWidth = 100;
+constexpr std::size_t kMarkdownWidth = 100;
 // A longer script is named and not quoted. An issue on GitHub holds 65,536 characters.
 constexpr std::size_t kLongestInput = 2'000;
 constexpr std::size_t kLongestScript = 40'000;
@@ -38,15 +38,16 @@ std::string DescribeFailure(const Report& report, const std::string& version) {
   const Drive drive = report.capabilities.drive;
   Finding in_full = finding;
   in_full.failure.failing.settings = report.capabilities.AllSettings(&failure.failing.settings);
-  std::vector<Fact> facts = Conditions(in_full, drive);
+  std::vector<Fact> facts = ConditionFacts(in_full, drive);
   const auto is_label = [](const char* label) {
     return [=](const Fact& fact) { return fact.label == label; };
   };
   std::erase_if(facts, is_label("message"));
   if (std::ranges::none_of(facts, is_label("options"))) facts.push_back({"options", "defaults"});
-  const std::string set_up = DrawFacts({{"reader", LegibleLine(report.subject)}}, kWidth) +
-                             DrawFiles(finding, drive, kWidth) + DrawFacts(facts, kWidth);
-  const std::string outcome = DrawComparison(finding, kWidth) +
+  const std::string set_up = DrawFacts({{"reader", LegibleLine(report.subject)}}, kMarkdownWidth) +
+                             DrawFiles(finding, drive, kMarkdownWidth) +
+                             DrawFacts(facts, kMarkdownWidth);
+  const std::string outcome = DrawComparison(finding, kMarkdownWidth) +
                               (failure.message.empty() ? "" : Legible(failure.message) + '\n');
   return fmt::format("# {}\n\nFound by splitcheck {}.{}\n\n{}\n## Expected and actual\n\n{}\n\n{}",
                      BrokenRule(failure, drive), version,

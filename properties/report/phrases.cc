@@ -234,7 +234,7 @@ std::string Heading(const Finding& finding, Drive drive) {
   return fmt::format("{}: {}", Name(finding.failure.kind), BrokenRule(finding.failure, drive));
 }
 
-std::vector<Fact> Conditions(const Finding& finding, Drive drive) {
+std::vector<Fact> ConditionFacts(const Finding& finding, Drive drive) {
   const Failure& failure = finding.failure;
   const Case& test_case = failure.failing;
   std::vector<Fact> facts;

@@ -18,7 +18,7 @@ struct Fact {
 std::string Heading(const Finding& finding, Drive drive);
 
 // What it takes to fail, apart from the content: splits, options, read sizes.
-std::vector<Fact> Conditions(const Finding& finding, Drive drive);
+std::vector<Fact> ConditionFacts(const Finding& finding, Drive drive);
 
 // Whether it repeats, where it is saved, how to replay it, and how to keep it as a test.
 std::vector<Fact> NextSteps(const Finding& finding);

@@ -14,7 +14,8 @@ std::string DrawFinding(const std::string& number, const Finding& finding, Drive
   const std::string trigger =
       finding.trigger.empty() ? "" : DrawFacts({{"trigger", Legible(finding.trigger)}}, width);
   for (const std::string& part :
-       {trigger + DrawFiles(finding, drive, width) + DrawFacts(Conditions(finding, drive), width),
+       {trigger + DrawFiles(finding, drive, width) +
+            DrawFacts(ConditionFacts(finding, drive), width),
         DrawComparison(finding, width),
         DrawFacts(NextSteps(finding), width) + DrawFacts(OtherSymptoms(finding, drive), width)}) {
     if (!part.empty()) (text += '\n') += part;

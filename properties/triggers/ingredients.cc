@@ -15,7 +15,6 @@
 namespace splitcheck {
 namespace {
 
-using Kind = Ingredient::Kind;
 using Cases = std::vector<Case>;
 
 // Any start of this is a delimiter with nothing special about it.
@@ -131,7 +130,8 @@ Cases Unsplit(Format& format, const Case& test_case) {
 
 void AddTraits(const Case& test_case, std::vector<Ingredient>& all) {
   const auto add = [&](bool present, const char* name, auto change) {
-    if (present) all.push_back({.kind = Kind::kTrait, .name = name, .without = Changing(change)});
+    if (present)
+      all.push_back({.kind = Ingredient::Kind::kTrait, .name = name, .without = Changing(change)});
   };
   const bool resumes = test_case.handoff && test_case.handoff->kind == Handoff::Kind::kResume;
   add(test_case.handoff.has_value(), resumes ? "resume" : "dynamic_split",
@@ -160,7 +160,7 @@ void AddBytes(Format& format, const Case& test_case, std::vector<Ingredient>& al
     // A grammar's own punctuation is not rare.
     const bool is_rare = token.kind > Token::Kind::kSyntax &&
                          (token.kind != Token::Kind::kOther || test_case.format.empty());
-    all.push_back({Kind::kBytes, name, pattern, is_rare,
+    all.push_back({Ingredient::Kind::kBytes, name, pattern, is_rare,
                    std::bind_front(WithoutBytes, std::ref(format), name)});
   }
 }
@@ -208,7 +208,7 @@ class Reduction {
 
   std::optional<Failure> FailureWithout(const Ingredient& ingredient, const Failure& failure) {
     // These options move every byte, so the cuts cannot be kept.
-    const bool recut = ingredient.kind == Kind::kOption &&
+    const bool recut = ingredient.kind == Ingredient::Kind::kOption &&
                        (ingredient.name == "codec" || ingredient.name == "encoding") &&
                        failure.failing.splitting != Splitting(Cuts{});
     std::vector<Variant> variants;
@@ -223,7 +223,7 @@ class Reduction {
     for (Verdict& verdict : experiments_.Run(std::move(variants))) {
       for (Failure& found : verdict.failures) {
         const bool same_side =
-            ingredient.kind == Kind::kSplit ||
+            ingredient.kind == Ingredient::Kind::kSplit ||
             (found.oracle == Oracle::kModel) == (failure.oracle == Oracle::kModel);
         if (recut ? Symptom(found) == Symptom(failure)
                   : any_harm || (same_side && HarmOf(found) == HarmOf(failure))) {
@@ -246,12 +246,12 @@ std::vector<Ingredient> IngredientsOf(Format& format, const Case& test_case) {
   AddTraits(test_case, all);
   for (const Setting& setting : test_case.settings) {
     all.push_back(
-        {.kind = Kind::kSetting,
+        {.kind = Ingredient::Kind::kSetting,
          .name = setting.name,
          .without = Changing([name = setting.name](Case& c) { c.settings.Erase(name); })});
   }
   for (const Setting& option : test_case.options) {
-    all.push_back({.kind = Kind::kOption,
+    all.push_back({.kind = Ingredient::Kind::kOption,
                    .name = option.name,
                    .without = std::bind_front(WithoutOption, std::ref(format), option.name)});
   }
@@ -259,7 +259,7 @@ std::vector<Ingredient> IngredientsOf(Format& format, const Case& test_case) {
   if (delimiter != nullptr && !kOrdinaryDelimiter.starts_with(delimiter->text)) {
     const std::string& text = delimiter->text;
     const bool recurs = text.find(text[0], 1) != std::string::npos;
-    all.push_back({.kind = Kind::kDelimiterShape,
+    all.push_back({.kind = Ingredient::Kind::kDelimiterShape,
                    .name = OverlapsItself(text) ? "delimiter_overlaps_itself"
                            : recurs             ? "delimiter_first_byte_recurs"
                                                 : "delimiter_bytes",
@@ -269,7 +269,7 @@ std::vector<Ingredient> IngredientsOf(Format& format, const Case& test_case) {
   // In a compressed file, any byte matters for where the compressed ones fall.
   if (test_case.codec() == Codec::kNone) AddBytes(format, test_case, all);
   if (test_case.splitting != Splitting(Cuts{})) {
-    all.push_back({.kind = Kind::kSplit,
+    all.push_back({.kind = Ingredient::Kind::kSplit,
                    .name = "split",
                    .without = std::bind_front(Unsplit, std::ref(format))});
   }
@@ -309,7 +309,7 @@ std::string CauseKey(Experiments& experiments, Failure failure) {
   for (const Ingredient& ingredient : reduction.ingredients()) {
     // What a grammar does not allow to be taken out has not been shown to matter.
     const bool is_syntax =
-        ingredient.kind == Kind::kBytes && !least.format.empty() && !ingredient.is_rare;
+        ingredient.kind == Ingredient::Kind::kBytes && !least.format.empty() && !ingredient.is_rare;
     if (is_syntax && (rare || ingredient.without(least).empty())) continue;
     const bool is_cr = ingredient.name == "a CRLF" || ingredient.name == "a lone CR";
     names.insert(is_cr ? "a CR" : ingredient.name == "a tab" ? "a blank" : ingredient.name);

@@ -16,7 +16,6 @@
 namespace splitcheck {
 namespace {
 
-using Kind = Ingredient::Kind;
 using Words = std::vector<std::string>;
 
 // The file with `token`, a character, as é: alone, and at each place in as many bytes.
@@ -51,7 +50,8 @@ bool MakeMoreOrdinary(Experiments& experiments, Failure& failure, const ShrinkLi
     variants = WithEAcute(experiments.format(), failing, token);
   }
   for (const Ingredient& ingredient : IngredientsOf(experiments.format(), failing)) {
-    if (ingredient.kind != Kind::kBytes || !ingredient.is_rare || variants.size() >= kMostVariants)
+    if (ingredient.kind != Ingredient::Kind::kBytes || !ingredient.is_rare ||
+        variants.size() >= kMostVariants)
       continue;
     for (Case& plainer : ingredient.without(failing)) variants.emplace_back(std::move(plainer));
   }
@@ -164,14 +164,14 @@ Words DescribeCircumstances(Experiments& experiments, const Failure& failure, Js
     words.push_back(WordsForTrait(name));
   };
   for (const Ingredient& ingredient : IngredientsOf(experiments.format(), failing)) {
-    if (ingredient.kind == Kind::kTrait) {
+    if (ingredient.kind == Ingredient::Kind::kTrait) {
       add_trait(ingredient.name);
-    } else if (ingredient.kind == Kind::kOption) {
+    } else if (ingredient.kind == Ingredient::Kind::kOption) {
       words.push_back(DescribeOption(*failing.options.Find(ingredient.name), rule));
-    } else if (ingredient.kind == Kind::kSetting) {
+    } else if (ingredient.kind == Ingredient::Kind::kSetting) {
       words.push_back(
           DescribeSetting(experiments, failure, *failing.settings.Find(ingredient.name), rule));
-    } else if (ingredient.kind == Kind::kDelimiterShape &&
+    } else if (ingredient.kind == Ingredient::Kind::kDelimiterShape &&
                !FailsWithAny(experiments, failure, ingredient.without(failing))) {
       std::erase(words, "a custom delimiter");
       if (ingredient.is_rare) {
@@ -225,7 +225,7 @@ Words DescribeOtherBytes(Format& format, const Case& failing, Json& rule) {
   Json patterns = rule.contains("content") ? Json::array({rule["content"]}) : Json::array();
   const bool has_place = rule.contains("before") || rule.contains("after");
   for (const Ingredient& ingredient : IngredientsOf(format, failing)) {
-    if (ingredient.kind != Kind::kBytes || Mentions(rule, ingredient.pattern)) continue;
+    if (ingredient.kind != Ingredient::Kind::kBytes || Mentions(rule, ingredient.pattern)) continue;
     if (!failing.format.empty() && has_place && !ingredient.is_rare) continue;
     patterns.push_back(ingredient.pattern);
     words.push_back(ingredient.name);

@@ -11,8 +11,6 @@
 namespace splitcheck::grammar {
 namespace {
 
-using Type = Token::Type;
-
 // None uses another, so a grammar that redefines one changes only that one.
 const std::map<std::string, std::string_view> kPredefined = {
     {"alpha", "%x41-5A / %x61-7A"},
@@ -41,8 +39,8 @@ class Parser {
  public:
   Result<Rules> Parse(std::span<const Token> tokens) {
     next_ = tokens.data();
-    if (next_->type == Type::kEnd) return FailAtLine(1, "the grammar has no rule");
-    while (next_->type != Type::kEnd) {
+    if (next_->type == Token::Type::kEnd) return FailAtLine(1, "the grammar has no rule");
+    while (next_->type != Token::Type::kEnd) {
       if (Result<void> parsed = ParseRule(); !parsed) return Forward(parsed);
     }
     for (auto& [key, rule] : by_name_) {
@@ -75,14 +73,15 @@ class Parser {
   };
 
   bool AtRule() const {
-    return next_->type == Type::kName &&
-           (next_[1].type == Type::kDefine || next_[1].type == Type::kExtend);
+    return next_->type == Token::Type::kName &&
+           (next_[1].type == Token::Type::kDefine || next_[1].type == Token::Type::kExtend);
   }
 
   bool AtElement() const {
-    return !AtRule() && (next_->type == Type::kName || next_->type == Type::kOpen ||
-                         next_->type == Type::kRepeat || next_->type == Type::kTerminal ||
-                         next_->type == Type::kProse);
+    return !AtRule() &&
+           (next_->type == Token::Type::kName || next_->type == Token::Type::kOpen ||
+            next_->type == Token::Type::kRepeat || next_->type == Token::Type::kTerminal ||
+            next_->type == Token::Type::kProse);
   }
 
   std::uint32_t LineOf(const Token& token) const { return predefined_ ? 0 : token.line; }
@@ -126,12 +125,12 @@ class Parser {
 
   Result<void> ParseRule() {
     if (!AtRule()) {
-      return FailAtLine(next_->line, next_->type == Type::kClose
+      return FailAtLine(next_->line, next_->type == Token::Type::kClose
                                          ? fmt::format("{} closes nothing", next_->source)
                                          : "expected a rule, as in: name = elements");
     }
     const Token& name = *next_;
-    const bool extends = next_[1].type == Type::kExtend;
+    const bool extends = next_[1].type == Token::Type::kExtend;
     next_ += 2;
     Rule& rule = RuleNamed(name);
     if (!extends && rule.defined) {
@@ -161,16 +160,16 @@ class Parser {
                               .rule = std::string(rule_name_.substr(0, kLongestExcerpt)),
                               .source = Excerpt({first, next_}),
                               .line = LineOf(*first)});
-      if (next_->type != Type::kSlash) return alternatives;
+      if (next_->type != Token::Type::kSlash) return alternatives;
       ++next_;
     }
   }
 
   Result<SymbolId> ParseRepetition(std::size_t depth) {
-    if (next_->type != Type::kRepeat) return ParseElement(depth);
+    if (next_->type != Token::Type::kRepeat) return ParseElement(depth);
     const Token& repeat = *next_++;
     // 0<prose> is how RFC 3986 writes the empty string.
-    if (repeat.symbol.most == 0 && next_->type == Type::kProse) return Add({}, *next_++);
+    if (repeat.symbol.most == 0 && next_->type == Token::Type::kProse) return Add({}, *next_++);
     Result<SymbolId> item = ParseElement(depth);
     if (!item) return item;
     Symbol symbol = repeat.symbol;
@@ -179,15 +178,15 @@ class Parser {
   }
 
   Result<SymbolId> ParseElement(std::size_t depth) {
-    if (!AtElement() || next_->type == Type::kRepeat) {
+    if (!AtElement() || next_->type == Token::Type::kRepeat) {
       return FailAtLine(next_[-1].line, fmt::format("expected a name, a string, a value or a "
                                                     "bracket after {}",
                                                     next_[-1].source));
     }
     const Token& token = *next_++;
-    if (token.type == Type::kName) return RuleNamed(token).id;
-    if (token.type == Type::kTerminal) return Add(token.symbol, token);
-    if (token.type == Type::kProse) {
+    if (token.type == Token::Type::kName) return RuleNamed(token).id;
+    if (token.type == Token::Type::kTerminal) return Add(token.symbol, token);
+    if (token.type == Token::Type::kProse) {
       return FailAtLine(token.line, "a prose value, in < >, cannot be generated; write it in ABNF");
     }
     if (depth == kMaxBracketDepth) {

@@ -12,8 +12,6 @@
 namespace splitcheck::grammar {
 namespace {
 
-using Type = Token::Type;
-
 bool IsLetter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 bool IsDigit(char byte) { return byte >= '0' && byte <= '9'; }
 
@@ -25,7 +23,7 @@ class Tokenizer {
     SkipBlanks();
     const std::string_view start = rest_;
     Token token{.line = line_};
-    Result<Type> type = Read(token.symbol);
+    Result<Token::Type> type = Read(token.symbol);
     if (!type) return Forward(type);
     token.type = *type;
     token.source = start.substr(0, start.size() - rest_.size());
@@ -58,17 +56,17 @@ class Tokenizer {
     }
   }
 
-  Result<Type> Read(Symbol& symbol) {
-    if (rest_.empty()) return Type::kEnd;
-    if (Take("=/")) return Type::kExtend;
-    if (Take("=")) return Type::kDefine;
-    if (Take("/")) return Type::kSlash;
-    if (Take("(") || Take("[")) return Type::kOpen;
-    if (Take(")") || Take("]")) return Type::kClose;
+  Result<Token::Type> Read(Symbol& symbol) {
+    if (rest_.empty()) return Token::Type::kEnd;
+    if (Take("=/")) return Token::Type::kExtend;
+    if (Take("=")) return Token::Type::kDefine;
+    if (Take("/")) return Token::Type::kSlash;
+    if (Take("(") || Take("[")) return Token::Type::kOpen;
+    if (Take(")") || Take("]")) return Token::Type::kClose;
     if (Take("\"") || Take("%s\"") || Take("%S\"") || Take("%i\"") || Take("%I\"")) {
       symbol = {.kind = Kind::kText, .text = std::string(TakeUntil("\"\r\n"))};
       if (!Take("\"")) return FailAtLine(line_, "a string is not closed on its line");
-      return Type::kTerminal;
+      return Token::Type::kTerminal;
     }
     if (Take("%x") || Take("%X")) return ReadValues(16, symbol);
     if (Take("%d") || Take("%D")) return ReadValues(10, symbol);
@@ -77,14 +75,14 @@ class Tokenizer {
       // RFCs wrap prose over several lines.
       line_ += std::ranges::count(TakeUntil(">"), '\n');
       Take(">");
-      return Type::kProse;
+      return Token::Type::kProse;
     }
     if (IsDigit(rest_[0]) || rest_[0] == '*') return ReadRepeat(symbol);
     if (!IsLetter(rest_[0])) return Unexpected(rest_[0]);
     while (!rest_.empty() && (IsLetter(rest_[0]) || IsDigit(rest_[0]) || rest_[0] == '-')) {
       rest_.remove_prefix(1);
     }
-    return Type::kName;
+    return Token::Type::kName;
   }
 
   // A number too large for the type counts as the largest bound.
@@ -96,11 +94,11 @@ class Tokenizer {
     return std::min(value, kUnbounded - 1);
   }
 
-  Result<Type> ReadRepeat(Symbol& symbol) {
+  Result<Token::Type> ReadRepeat(Symbol& symbol) {
     symbol = {.kind = Kind::kRepeat, .least = ReadNumber(10).value_or(0)};
     symbol.most = Take("*") ? ReadNumber(10).value_or(kUnbounded) : symbol.least;
     if (symbol.least > symbol.most) return FailAtLine(line_, "a repeat's bounds are reversed");
-    return Type::kRepeat;
+    return Token::Type::kRepeat;
   }
 
   Result<unsigned char> ReadByte(int base) {
@@ -114,14 +112,14 @@ class Tokenizer {
     return *value;
   }
 
-  Result<Type> ReadValues(int base, Symbol& symbol) {
+  Result<Token::Type> ReadValues(int base, Symbol& symbol) {
     symbol = {.kind = Kind::kText};
     do {
       Result<unsigned char> byte = ReadByte(base);
       if (!byte) return Forward(byte);
       symbol.text += static_cast<char>(*byte);
     } while (Take("."));
-    if (symbol.text.size() > 1 || !Take("-")) return Type::kTerminal;
+    if (symbol.text.size() > 1 || !Take("-")) return Token::Type::kTerminal;
 
     const unsigned low = static_cast<unsigned char>(symbol.text[0]);
     Result<unsigned char> high = ReadByte(base);
@@ -129,7 +127,7 @@ class Tokenizer {
     if (*high < low) return FailAtLine(line_, "a range's bounds are reversed");
     symbol = {.kind = Kind::kByte};
     for (unsigned byte = low; byte <= *high; ++byte) symbol.bytes.set(byte);
-    return Type::kTerminal;
+    return Token::Type::kTerminal;
   }
 
   tl::unexpected<Error> Unexpected(char byte) const {
@@ -164,7 +162,7 @@ Result<std::vector<Token>> Tokenize(std::string_view text) {
     Result<Token> token = tokenizer.Next();
     if (!token) return Forward(token);
     tokens.push_back(std::move(*token));
-  } while (tokens.back().type != Type::kEnd);
+  } while (tokens.back().type != Token::Type::kEnd);
   return tokens;
 }
 

@@ -33,21 +33,22 @@ constexpr std::array kLineEndSets = {LineEnds{true, true, true},   LineEnds{true
                                      LineEnds{true, false, true}};
 
 template <typename T, std::size_t kSize>
-std::vector<T> Choices(const std::optional<T>& declared, const std::array<T, kSize>& legitimate) {
+std::vector<T> DeclaredOrAll(const std::optional<T>& declared,
+                             const std::array<T, kSize>& legitimate) {
   return declared ? std::vector<T>{*declared} : std::vector(legitimate.begin(), legitimate.end());
 }
 
 std::vector<Dialect> Candidates(const DeclaredDialect& declared) {
   std::vector<Dialect> candidates;
   for (const EmptyLines empty_lines :
-       Choices(declared.empty_lines,
-               std::array{EmptyLines::kKeep, EmptyLines::kDrop, EmptyLines::kDropBlank,
-                          declared.rows ? EmptyLines::kNull : EmptyLines::kKeep})) {
-    for (const LineEnds line_ends : Choices(declared.line_ends, kLineEndSets)) {
+       DeclaredOrAll(declared.empty_lines,
+                     std::array{EmptyLines::kKeep, EmptyLines::kDrop, EmptyLines::kDropBlank,
+                                declared.rows ? EmptyLines::kNull : EmptyLines::kKeep})) {
+    for (const LineEnds line_ends : DeclaredOrAll(declared.line_ends, kLineEndSets)) {
       for (const Terminator terminator :
-           Choices(declared.terminator,
-                   std::array{Terminator::kStrip, Terminator::kKeep, Terminator::kLf})) {
-        for (const Bom bom : Choices(declared.bom, std::array{Bom::kStrip, Bom::kKeep})) {
+           DeclaredOrAll(declared.terminator,
+                         std::array{Terminator::kStrip, Terminator::kKeep, Terminator::kLf})) {
+        for (const Bom bom : DeclaredOrAll(declared.bom, std::array{Bom::kStrip, Bom::kKeep})) {
           candidates.push_back({line_ends, terminator, bom, empty_lines,
                                 declared.bytes.value_or(Bytes::kAny), declared.mixed_line_ends,
                                 declared.rows, declared.quotes.value_or(false), declared.settled});
