@@ -1,4 +1,5 @@
-add_library(splitcheck_fuzz_targets STATIC bundled.cc raw_files.cc raw_grammar.cc raw_text.cc)
+add_library(splitcheck_fuzz_targets STATIC
+  bundled.cc raw_files.cc raw_grammar.cc raw_printing.cc raw_text.cc)
 target_include_directories(splitcheck_fuzz_targets PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(splitcheck_fuzz_targets PUBLIC splitcheck::fuzz)
 
@@ -20,10 +21,12 @@ else()
   target_link_options(splitcheck_reader INTERFACE -fprofile-instr-generate=/dev/null)
   target_compile_options(splitcheck_mutants PRIVATE -fsanitize=fuzzer-no-link)
   target_compile_options(splitcheck_grammar PRIVATE -fsanitize=fuzzer-no-link)
-  # The reader's inline functions are compiled where they are called.
+  # The reader's inline functions are compiled where they are called, and the linker keeps any
+  # one copy, so every caller must count.
   list(APPEND counted "-fprofile-list=${CMAKE_CURRENT_SOURCE_DIR}/reader_only.txt"
               -mllvm -limited-coverage-experimental)
-  set_source_files_properties(raw_files.cc "${PROJECT_SOURCE_DIR}/properties/subjects/reference.cc"
+  set_source_files_properties(bundled.cc raw_files.cc
+                              "${PROJECT_SOURCE_DIR}/properties/subjects/reference.cc"
                               TARGET_DIRECTORY splitcheck_subjects splitcheck_fuzz_targets
                               PROPERTIES COMPILE_OPTIONS "${counted}")
   set(parsers
@@ -38,7 +41,7 @@ endif()
 
 add_custom_target(fuzzers)
 foreach(name crlf empty_lines compressed bzip2 delimiter quotes utf16 fixed_and_keyed planner
-             chunks jsonl containers files stored_json adapter_lines abnf arguments)
+             chunks jsonl containers files printing stored_json adapter_lines abnf arguments)
   add_executable(${name}_fuzzer bundled_fuzzer.cc)
   target_compile_definitions(${name}_fuzzer PRIVATE "SPLITCHECK_TARGET_NAME=\"${name}\"")
   target_link_libraries(${name}_fuzzer PRIVATE splitcheck_fuzz_targets ${engine})

@@ -139,6 +139,7 @@ std::span<const BundledTarget> BundledTargets() {
       {"jsonl", MakeJsonLinesTarget},
       Raw<KnobbedTarget>("containers", CheckContainer),
       Raw<KnobbedTarget>("files", CheckFiles),
+      Raw("printing", CheckPrinting),
       Raw("stored_json", CheckStoredJson),
       Raw("adapter_lines", CheckAdapterLine),
       Raw("abnf", CheckGrammar),

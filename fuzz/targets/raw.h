@@ -1,14 +1,31 @@
 // Properties of raw bytes, for everything that parses them. Each is as Target::Run.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace splitcheck::fuzz {
 
-// The next two take a case's bytes, and then this many that choose the damage and the way to read.
 inline constexpr std::size_t kKnobBytes = 5;
+
+// The last bytes of an input, which choose how the rest is read.
+struct Knobs {
+  explicit Knobs(std::string_view& input) {
+    for (std::uint64_t* knob : {&mode, &split_size, &read_size, &failing_read, &limit}) {
+      *knob = input.empty() ? 0 : static_cast<unsigned char>(input.back());
+      input.remove_suffix(input.empty() ? 0 : 1);
+    }
+  }
+
+  std::uint64_t mode, split_size, read_size, failing_read, limit;
+};
+
+// Text and knobs. It is printed as a naive walk prints it, up to the same error.
+std::optional<std::string> CheckPrinting(std::string_view input);
+
+// The next two take a case's bytes, and knobs that choose the damage and the way to read.
 
 // Stored files, damaged or not, under any codec and options. Every way to read one gives the same
 // records, or every way gives an error.

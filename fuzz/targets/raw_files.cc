@@ -68,18 +68,6 @@ class Unreliable final : public ByteSource, public ByteStream {
   std::uint64_t position_ = 0;
 };
 
-// The last bytes of an input, which choose how the rest is read.
-struct Knobs {
-  explicit Knobs(std::string_view& input) {
-    for (std::uint64_t* knob : {&mode, &split_size, &read_size, &failing_read, &limit}) {
-      *knob = input.empty() ? 0 : static_cast<unsigned char>(input.back());
-      input.remove_suffix(input.empty() ? 0 : 1);
-    }
-  }
-
-  std::uint64_t mode, split_size, read_size, failing_read, limit;
-};
-
 // A case's content as it is, or compressed and then damaged.
 std::string StoredBytes(const Case& test_case, const Knobs& knobs) {
   if (knobs.mode % 4 == 0) return test_case.content;
