@@ -145,12 +145,18 @@ public abstract class ContainerAdapter implements Protocol.Adapter {
   }
 
   static final class Orc extends ContainerAdapter {
+    /** Each stripe is followed by a footer that lists all the stripes so far. */
+    static final int MOST_STRIPES = 300;
+
     Orc() {
       super("orc " + OrcUtils.getOrcVersion(), ".orc", OrcInputFormat.class, "NONE", "ZLIB");
     }
 
     @Override
-    void write(List<List<byte[]>> blocks, File file, String codec) throws IOException {
+    void write(List<List<byte[]>> blocks, File file, String codec) throws Exception {
+      if (blocks.size() > MOST_STRIPES) {
+        throw new Protocol.Refused("over " + MOST_STRIPES + " stripes, too slow for this writer");
+      }
       var schema = TypeDescription.fromString("struct<value:binary>");
       var options = OrcFile.writerOptions(conf).setSchema(schema).bufferSize(4096);
       options.compress(CompressionKind.valueOf(codec));

@@ -28,10 +28,10 @@ def read(request: Request) -> Splits:
     if length > size * MOST_JOBS:
         raise Refused(f"more than {MOST_JOBS} jobs, which this adapter has no time for")
     delimiter = request.delimiter or b"\n"
-    if b"\0" in delimiter:
-        raise Refused("a delimiter with a NUL, which no command line can hold")
+    # It takes backslash escapes, and no command line can hold a NUL.
+    escaped = os.fsdecode(delimiter).replace("\\", r"\\").replace("\0", r"\0")
     words = ["--pipepart", "--keep-order", "--arg-file", request.path, f"--block={size}"]
-    jobs = parallel(*words, "--recend", os.fsdecode(delimiter), "basenc --base16 --wrap=0; echo")
+    jobs = parallel(*words, "--recend", escaped, "basenc --base16 --wrap=0; echo")
     return [records(bytes.fromhex(job), delimiter) for job in jobs.splitlines()]
 
 
