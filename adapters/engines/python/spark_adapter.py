@@ -24,6 +24,9 @@ from splitcheck import Record, Refused, Reply, Request
 Answer = Reply | Exception
 
 UNSPLIT = 2**50
+# Each split of a container reads the footer, which takes about 40 ms.
+MOST_SMALL_SPLITS = 8
+SMALL_SPLIT = 4096
 SPLIT = ["_metadata.file_name AS file", "_metadata.file_block_start AS start"]
 LINES = ANY_LINE_END | {"terminator": "strip", "bom": "strip", "empty_lines": "keep"}
 FIRST_LINES: dict[str, dict[str, Any]] = {
@@ -33,8 +36,9 @@ FIRST_LINES: dict[str, dict[str, Any]] = {
         "dialect": CSV_ROWS | {"empty_lines": "drop_blank", "bytes": "text"},
     },
     "json": {"grammar": "jsonl-string"},
-    "parquet": writers.PARQUET,
-    "orc": writers.ORC,
+    # Written files differ in length, so they seldom share a size and a job.
+    "parquet": writers.PARQUET | {"batch": 8},
+    "orc": writers.ORC | {"batch": 8},
 }
 
 
@@ -113,12 +117,21 @@ class Source:
         for index, request in enumerate(requests):
             try:
                 self.check_limits(request)
+                if self.kind in ("parquet", "orc"):
+                    thin_out_cuts(request)
                 jobs[json.dumps(request.fields | {"path": "", "paths": ""})].append(index)
             except Refused as refusal:
                 replies[index] = refusal
         for job in jobs.values():
             replies.update(zip(job, self.read_together([requests[i] for i in job]), strict=True))
         return [replies[index] for index in range(len(requests))]
+
+
+def thin_out_cuts(request: Request) -> None:
+    """Raises a small size to a multiple that gives few splits."""
+    if request.size and request.size < SMALL_SPLIT:
+        request.size *= os.path.getsize(request.path) // (request.size * MOST_SMALL_SPLITS) + 1
+        request.fields["size"] = request.size
 
 
 def splits_of(request: Request) -> list[tuple[str, int]]:
@@ -137,8 +150,7 @@ if __name__ == "__main__":
         name=f"spark-{source.kind} {source.spark.version}",
         drive="size",
         codecs=[word for word in sys.argv[2:] if not word.startswith("-")],
-        batch=512,
-        **FIRST_LINES[source.kind],
+        **{"batch": 128 if several_files() else 512} | FIRST_LINES[source.kind],
         **several_files(),
     )
     source.spark.stop()
