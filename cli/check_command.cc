@@ -65,8 +65,9 @@ class Check {
     DeclareKnown(command, config_.known, &known_path_);
     command.Flag("--fail-stale", fail_stale_, "Do not pass if a known failure never matched");
     command.Path("--out", "DIR", out_, "Where failing cases are saved (splitcheck-out)");
-    command.Number("--jobs", "N", jobs_,
-                   "Readers at work at once (all cores for the reference reader, else 1)");
+    command.Number(
+        "--jobs", "N", jobs_,
+        "Readers at work at once (one a core, up to 4 for a bundled engine; 1 for your own)");
     const auto set_shard = [this](std::string_view text) {
       return ParseShard(text).map([&](Shard shard) { config_.shard = shard; });
     };
@@ -128,6 +129,13 @@ class Check {
     finding.replay_command = reader_.ReplayCommand(finding.case_path);
   }
 
+  // A user's own reader may not bear a second copy of itself. Each copy of an engine takes memory.
+  std::uint64_t UsualJobs() const {
+    constexpr std::uint64_t kMostEngines = 4;
+    if (reader_.is_reference()) return UsableCores();
+    return reader_.is_bundled() && !config_.max_cases ? std::min(UsableCores(), kMostEngines) : 1;
+  }
+
   Result<Report> CheckGenerated(std::optional<std::uint64_t> split_size) {
     if (split_size) return BadArgument("a split size needs --file; the search tries its own");
     if (jobs_ > kMostJobs) return BadArgument("--jobs takes up to 1024");
@@ -148,7 +156,8 @@ class Check {
     config_.exhaustive_length = exhaustive_;
     config_.seed = seed_.value_or(std::random_device()());
     config_.pins = input_.pins();
-    config_.jobs = jobs_.value_or(reader_.is_reference() ? UsableCores() : 1);
+    config_.jobs = jobs_.value_or(UsualJobs());
+    config_.remote = reader_.is_adapter();
     // Large cases come and go all the time, and fetching their pages afresh is a fifth of the work.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);

@@ -68,6 +68,12 @@ bool ChosenReader::is_reference() const {
          name_.value_or(std::string(kReference)) == kReference;
 }
 
+bool ChosenReader::is_bundled() const { return !Program().value_or(BundledAdapter()).name.empty(); }
+
+bool ChosenReader::is_adapter() const {
+  return !Program().value_or(BundledAdapter()).command.empty();
+}
+
 Result<SubjectFactory> ChosenReader::Factory() const {
   auto too_many = BadArgument("give only one of --reader, --cmd and `-- ADAPTER`");
   if (command_template_ && (name_ || !adapter_.empty())) return too_many;

@@ -32,6 +32,8 @@ class ChosenReader {
   Result<BundledAdapter> Program() const;
 
   bool is_reference() const;
+  bool is_bundled() const;  // It is one of the engines.
+  bool is_adapter() const;  // It is a program that speaks the protocol.
   bool wants_list() const { return name_ == "list"; }
 
   // The command line that replays a saved case on this reader.

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import checking
+import defects
 import growth
 import reading
 from measure import Bench, DisagreementError
@@ -26,6 +27,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "exhaustive": checking.exhaustive,
     "check-file": checking.check_file,
     "adapters": checking.adapters,
+    "hadoop": defects.hadoop,
+    "engines": defects.engines,
 }
 
 

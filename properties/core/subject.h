@@ -2,6 +2,7 @@
 // process all sit behind this interface.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -191,8 +192,9 @@ class Subject {
   // The shrinker uses this, and confirms its result with the flag off.
   virtual void SetImpatient(bool /*impatient*/) {}
 
-  // Forgets what earlier requests left behind, where that is cheap.
-  virtual void Restart() {}
+  // Forgets what earlier requests left behind, if starting again takes less than `most`. Returns
+  // whether it has.
+  virtual bool Restart(std::chrono::duration<double> /*most*/) { return false; }
 };
 
 // Makes one subject for each thread of a search. An error means that the subject is broken.

@@ -93,8 +93,10 @@ class Reducer {
   // A failure that comes every other time passes one rerun by luck, and seldom eight.
   bool FailsEveryTime(const Failure& failure) {
     constexpr int kMostReruns = 8;
-    // One that needs earlier requests would not come again in a replay.
-    if (failure.kind > FailureKind::kHang) checker_.subject().Restart();
+    // One that needs earlier requests would not come again in a replay. An engine that is slow to
+    // start is also slow to warm up, so that is left to Triage::RerunInFreshProcess.
+    constexpr std::chrono::milliseconds kQuickStart(150);
+    if (failure.kind > FailureKind::kHang) checker_.subject().Restart(kQuickStart);
     const auto enough = Clock::now() + std::chrono::milliseconds(300);
     for (int rerun = 0; rerun < kMostReruns; ++rerun) {
       if (!Rerun(failure)) return false;

@@ -142,6 +142,10 @@ std::size_t Reported::Add(Finding finding, std::optional<Conditions> trigger,
       rival = &other;
   }
   if (rival == nullptr || RankInCause(finding) < RankInCause(*rival)) {
+    if (rival != nullptr) {
+      finding.cases_before = std::min(finding.cases_before, rival->cases_before);
+      finding.seconds_before = std::min(finding.seconds_before, rival->seconds_before);
+    }
     if (save) save(finding);
     (rival != nullptr ? *rival : all.emplace_back()) = std::move(finding);
   }

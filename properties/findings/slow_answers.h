@@ -28,7 +28,7 @@ class SlowAnswerCounter final : public Subject {
   }
 
   void SetImpatient(bool impatient) override { inner_.SetImpatient(impatient); }
-  void Restart() override { inner_.Restart(); }
+  bool Restart(std::chrono::duration<double> most) override { return inner_.Restart(most); }
 
  private:
   Subject& inner_;

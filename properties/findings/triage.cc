@@ -77,6 +77,7 @@ std::vector<Verdict> Triage::Run(Checker& checker, std::span<const Case> cases) 
 
 std::vector<Verdict> Triage::Check(Checker& checker, std::span<const Case> cases,
                                    const CaseSource& source) {
+  if (has_waited_out_a_hang_) checker.SetImpatient(true);
   const bool impatient = checker.impatient();
   std::vector<Verdict> verdicts = Run(checker, cases);
   Lock lock(mutex_);
@@ -206,7 +207,10 @@ RegressionOutcome Triage::Admit(Checker& checker, WaitingFailure waiting, Lock& 
   const Failure& failure = finding.failure;
   const bool hang = failure.kind == FailureKind::kHang;
   // Waiting out each later hang in full would use up the budget.
-  if (hang && !waiting.may_be_slow && !config_.as_given) checker.SetImpatient(true);
+  if (hang && !waiting.may_be_slow && !config_.as_given) {
+    has_waited_out_a_hang_ = true;
+    checker.SetImpatient(true);
+  }
   if (const std::optional<std::size_t> rule = config_.known.Match(failure)) {
     ++report_.known[*rule].matches;
     if (finding.has_case) covered_.Add(std::move(finding), report_.known[*rule].rule.name);
@@ -325,6 +329,11 @@ void Triage::ShrinkSamples(Checker& checker) {
     if (!explained) Admit(checker, {std::move(*sample), /*may_be_slow=*/hang}, lock);
     AdmitOtherSymptoms(checker, reduction, lock);
   }
+}
+
+bool Triage::WouldShrink() {
+  const std::lock_guard lock(mutex_);
+  return !backlog_.empty() && MayShrinkNow(backlog_.Best());
 }
 
 void Triage::ShrinkSome(Checker& checker) {
@@ -476,6 +485,25 @@ std::size_t Triage::Keep(Finding finding, std::optional<Conditions> trigger) {
     return 0;
   }
   return reported_.Add(std::move(finding), std::move(trigger), config_.on_finding);
+}
+
+void Triage::RerunInFreshProcess(Checker& checker) {
+  constexpr std::chrono::seconds kSlowestStart(2);
+  bool is_fresh = false;
+  const auto rerun = [&](Finding& finding) {
+    const Failure& failure = finding.failure;
+    if (!finding.repeated || failure.kind <= FailureKind::kHang) return;
+    if (report_.broken || config_.stop.stop_requested()) return;
+    is_fresh = is_fresh || checker.subject().Restart(kSlowestStart);
+    if (!is_fresh) return;
+    const Verdict verdict = checker.Check(failure.failing);
+    finding.flaky = verdict.status == Verdict::Status::kPass;
+    finding.repeated = !finding.flaky;
+  };
+  for (Finding& finding : report_.findings) {
+    rerun(finding);
+    std::ranges::for_each(finding.symptoms, rerun);
+  }
 }
 
 Report Triage::Finish() {

@@ -99,11 +99,17 @@ class Triage {
   // Shrinks a sample of the covered failures, and takes those that are then no longer covered.
   void ShrinkSamples(Checker& checker);
 
+  // Whether ShrinkSome has a failure to start on.
+  bool WouldShrink();
   // Shrinks some of the failures that wait, in at most half of the run's time. This and the
   // next first take those that the subject has shown to the checker's format.
   void ShrinkSome(Checker& checker);
   // Shrinks those that still wait, once the cases have been run.
   void ShrinkRest(Checker& checker);
+
+  // Marks as flaky the findings that a replay would not show, unless the subject takes seconds to
+  // start. Call it when no other worker is left.
+  void RerunInFreshProcess(Checker& checker);
 
   // A new symptom that still waits is reported unshrunk.
   Report Finish();
@@ -137,6 +143,7 @@ class Triage {
   const TriageConfig config_;
   const Clock::time_point start_ = Clock::now();
   std::atomic<bool> over_ = false;
+  std::atomic<bool> has_waited_out_a_hang_ = false;
 
   std::mutex mutex_;  // Guards the rest.
   Pins pins_;

@@ -99,7 +99,7 @@ class Scrubber {
     ReplaceAllAtOnce();
     for (bool changed = true; changed && !in_doubt_;) changed = ReplaceEach();
     checker_.SetImpatient(false);
-    checker_.subject().Restart();
+    checker_.subject().Restart(std::chrono::seconds(1));
     in_doubt_ = in_doubt_ || !Take(best_.failing);
     checker_.SetImpatient(was_impatient);
     return in_doubt_ ? std::nullopt : std::optional(std::move(best_));

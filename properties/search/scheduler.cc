@@ -1,6 +1,7 @@
 #include "scheduler.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "large_stream.h"
 #include "splitcheck/properties/driver.h"
@@ -140,15 +141,18 @@ Scheduler::Slot* Scheduler::FurthestBehind(double seconds_left) {
   const double head_start = 40 * shortest_turn_.value_or(1);
   const bool large_is_ahead = spent_on_large_ > kLargeShare * (spent_ - head_start);
   Slot* furthest = nullptr;
-  std::pair<bool, double> least;
+  std::tuple<int, bool, double> least;
   for (Slot& slot : slots_) {
+    // A large stream learns from each turn what to make next.
+    if (slot.turns_running != 0 && slot.stage == Stage::kLarge) continue;
     const std::optional<double> cost = slot.stream->Estimate(seconds_left);
     if (!cost) continue;
     // A stream starts once its share covers a turn, or sooner if a turn is a whole batch of
     // strings.
     const double turn = shortest_turn_.value_or(0) * (slot.least_at_once > 1 ? 0.1 : 1);
     const double used = slot.spent + turn + kPartOfCostToWaitFor * *cost;
-    const std::pair due((slot.stage == Stage::kLarge) == large_is_ahead, used / slot.share);
+    const std::tuple due(slot.turns_running, (slot.stage == Stage::kLarge) == large_is_ahead,
+                         used / slot.share);
     if (furthest == nullptr || due < least) {
       furthest = &slot;
       least = due;
@@ -157,63 +161,75 @@ Scheduler::Slot* Scheduler::FurthestBehind(double seconds_left) {
   return furthest;
 }
 
-std::optional<Turn> Scheduler::NextTurn(double seconds_left,
-                                        const std::function<bool(const Case&)>& redundant) {
-  every_string_.length_before_turn = every_string_.length;
-  for (count_ = 0; count_ == 0;) {
-    current_ = FurthestBehind(seconds_left);
-    if (current_ == nullptr) return std::nullopt;
-    if (cases_.size() < current_->at_once) cases_.resize(current_->at_once);
-    while (count_ < current_->at_once && current_->stream->Next(cases_[count_])) ++count_;
+bool Scheduler::NextTurn(double seconds_left, const std::function<bool(const Case&)>& redundant,
+                         Turn& turn) {
+  const std::lock_guard lock(mutex_);
+  turn.length_before_ = every_string_.length;
+  Slot* slot = nullptr;
+  std::size_t count = 0;
+  while (count == 0) {
+    slot = FurthestBehind(seconds_left);
+    if (slot == nullptr) return false;
+    if (turn.cases_.size() < slot->at_once) turn.cases_.resize(slot->at_once);
+    while (count < slot->at_once && slot->stream->Next(turn.cases_[count])) ++count;
   }
-  if (current_->stage != Stage::kExhaustive) {
-    for (Case& test_case : std::span(cases_).first(count_)) {
+  const std::span drawn = std::span(turn.cases_).first(count);
+  if (slot->stage != Stage::kExhaustive) {
+    for (Case& test_case : drawn) {
       LimitSplits(most_splits_, test_case);
       if (test_case.settings.empty()) test_case.settings = space_.pins.settings;
     }
   }
   // One is kept, so that the turn can be timed.
-  if (!every_string_.next || current_ != &slots_.front()) {
-    const std::span drawn = std::span(cases_).first(count_);
-    count_ -= std::ranges::remove_if(drawn.subspan(1), redundant).size();
+  if (!every_string_.next || slot != &slots_.front()) {
+    count -= std::ranges::remove_if(drawn.subspan(1), redundant).size();
   }
-  return Turn{current_->stage, std::span(cases_).first(count_)};
+  ++slot->turns_running;
+  turn.stage_ = slot->stage;
+  turn.slot_ = slot - slots_.data();
+  turn.count_ = count;
+  return true;
 }
 
-std::optional<std::uint64_t> Scheduler::CoveredLength(bool without_last_turn) {
+std::optional<std::uint64_t> Scheduler::CoveredLength() {
   if (!every_string_.next) return std::nullopt;
-  std::optional<std::size_t> unchecked;  // The length of the first string that was not checked.
-  if (without_last_turn) {
-    unchecked = every_string_.length_before_turn;
-  } else if (Case unused; !every_string_.ended) {
-    unchecked = every_string_.next(unused);
-  }
+  // The length of the first string that was not checked.
+  std::optional<std::size_t> unchecked = every_string_.first_cut_short;
+  if (Case unused; !unchecked && !every_string_.ended) unchecked = every_string_.next(unused);
   if (!unchecked) return every_string_.most_length.value_or(every_string_.length);
   return *unchecked == 0 ? std::nullopt : std::optional<std::uint64_t>(*unchecked - 1);
 }
 
-void Scheduler::Charge(double seconds, std::uint64_t split_reads) {
+void Scheduler::Charge(const Turn& turn, double seconds, std::uint64_t split_reads,
+                       bool was_cut_short) {
+  const std::lock_guard lock(mutex_);
+  Slot& slot = slots_[turn.slot_];
+  --slot.turns_running;
+  if (was_cut_short && turn.slot_ == 0) {
+    every_string_.first_cut_short =
+        std::min(turn.length_before_, every_string_.first_cut_short.value_or(-1));
+  }
+
   // Some subjects start a process for each split.
   constexpr double kMostSecondsOnSplits = 0.3;
   const double affordable = kMostSecondsOnSplits * static_cast<double>(split_reads) / seconds;
   most_splits_ = std::max(most_splits_, static_cast<std::uint64_t>(std::min(affordable, 1e9)));
 
-  const auto count = static_cast<double>(count_);
+  const auto count = static_cast<double>(turn.count_);
   shortest_turn_ = std::min(seconds, shortest_turn_.value_or(seconds));
   // The first batches of short strings find the most for their time, so they are charged less.
   constexpr std::size_t kShortStrings = 400;
-  const bool discounted = current_->least_at_once > 1 && current_->cases < kShortStrings;
-  current_->spent += discounted ? seconds / 6 : seconds;
+  const bool discounted = slot.least_at_once > 1 && slot.cases < kShortStrings;
+  slot.spent += discounted ? seconds / 6 : seconds;
   // Each such stream's first batch comes before the large stage is owed anything for it.
-  if (!discounted || current_->cases != 0) spent_ += seconds;
-  current_->cases += count_;
-  if (current_->stage == Stage::kLarge) spent_on_large_ += seconds;
-  current_->stream->Measured((seconds - *shortest_turn_) / count);
+  if (!discounted || slot.cases != 0) spent_ += seconds;
+  slot.cases += turn.count_;
+  if (slot.stage == Stage::kLarge) spent_on_large_ += seconds;
+  slot.stream->Measured((seconds - *shortest_turn_) / count);
 
   const double ideal = space_.capabilities.batch > 1 ? std::max(0.05, 4 * *shortest_turn_) : 3e-4;
   const auto wanted = static_cast<std::size_t>(count * std::min(ideal / seconds, 4.0));
-  current_->at_once =
-      std::clamp<std::size_t>(wanted, current_->least_at_once, current_->most_at_once);
+  slot.at_once = std::clamp<std::size_t>(wanted, slot.least_at_once, slot.most_at_once);
 }
 
 }  // namespace splitcheck

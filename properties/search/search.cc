@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <future>
 #include <thread>
 
 #include "evidence.h"
 #include "scheduler.h"
+#include "shared_subject.h"
 #include "splitcheck/properties/formats.h"
 #include "splitcheck/properties/slow_answers.h"
+#include "splitcheck/properties/splitting.h"
 #include "splitcheck/properties/text_options.h"
 #include "splitcheck/properties/triage.h"
 
@@ -46,35 +50,93 @@ bool IsUnanswered(const Verdict& verdict) {
          (verdict.status == Verdict::Status::kSkipped && verdict.message.empty());
 }
 
-// Returns the length up to which this worker's part of the short strings was checked.
-std::optional<std::uint64_t> Work(Checker& checker, const SearchConfig& config, std::size_t job,
-                                  Triage& triage) {
-  const Shard part{config.shard.index + job * config.shard.count, config.shard.count * config.jobs};
-  Scheduler scheduler(checker.format(), config, part);
-  const auto is_redundant = std::bind_front(&Triage::MeetsReportedTrigger, &triage);
-  std::vector<Case> coarser;
+struct TurnCost {
+  double nominal_seconds = 0;
+  std::uint64_t split_reads = 0;
   bool was_cut_short = false;
-  while (!triage.Over()) {
+};
+
+TurnCost RunTurn(Checker& checker, const Turn& turn, Triage& triage) {
+  TurnCost cost;
+  std::vector<Case> coarser;
+  for (std::span<const Case> cases = turn.cases(); !cases.empty(); cases = coarser) {
+    const std::vector<Verdict> verdicts = triage.Check(checker, cases, {NameOf(turn.stage())});
+    cost.nominal_seconds += NominalSeconds(cases, verdicts);
+    for (const Verdict& verdict : verdicts) cost.split_reads += verdict.split_reads;
+    cost.was_cut_short = triage.Over() && std::ranges::any_of(verdicts, IsUnanswered);
+    coarser = cost.was_cut_short ? std::vector<Case>() : CoarserCases(cases, verdicts);
+  }
+  return cost;
+}
+
+// `shared` is the checker's subject if another worker has it too, and otherwise null.
+void Work(Checker& checker, SharedSubject* shared, Scheduler& scheduler, const SearchConfig& config,
+          Triage& triage) {
+  const std::function is_redundant = [&](const Case& test_case) {
+    return triage.MeetsReportedTrigger(test_case);
+  };
+  for (Turn turn; !triage.Over();) {
+    if (shared != nullptr) shared->BeginTurn();
     const double began = triage.Seconds();
-    const std::optional<Turn> turn = scheduler.NextTurn(triage.SecondsLeft(), is_redundant);
-    if (!turn) break;
-    double nominal = 0;
-    std::uint64_t split_reads = 0;
-    for (std::span<const Case> cases = turn->cases; !cases.empty(); cases = coarser) {
-      const std::vector<Verdict> verdicts = triage.Check(checker, cases, {NameOf(turn->stage)});
-      nominal += NominalSeconds(cases, verdicts);
-      for (const Verdict& verdict : verdicts) split_reads += verdict.split_reads;
-      was_cut_short = triage.Over() && std::ranges::any_of(verdicts, IsUnanswered);
-      coarser = was_cut_short ? std::vector<Case>() : CoarserCases(cases, verdicts);
-    }
-    scheduler.Charge(config.max_cases ? nominal : triage.Seconds() - began, split_reads);
+    if (!scheduler.NextTurn(triage.SecondsLeft(), is_redundant, turn)) break;
+    const TurnCost cost = RunTurn(checker, turn, triage);
+    const double seconds = triage.Seconds() - began - (shared != nullptr ? shared->EndTurn() : 0);
+    scheduler.Charge(turn, config.max_cases ? cost.nominal_seconds : seconds, cost.split_reads,
+                     cost.was_cut_short);
+    if (shared != nullptr && triage.WouldShrink()) shared->Keep();
     triage.ShrinkSome(checker);
-    triage.CheckBehindCovered(checker, {NameOf(turn->stage)}, config.exhaustive_length.has_value());
+    triage.CheckBehindCovered(checker, {NameOf(turn.stage())},
+                              config.exhaustive_length.has_value());
     triage.ShrinkSamples(checker);
   }
-  const std::optional<std::uint64_t> covered = scheduler.CoveredLength(was_cut_short);
+  if (shared != nullptr) shared->EndTurn(), shared->Keep();
   triage.ShrinkRest(checker);
-  return covered;
+  if (shared != nullptr) shared->GiveBack();
+}
+
+// Runs the stages on `subjects`, the first of which is `first`'s. Returns the length up to which
+// this shard's part of the short strings was checked.
+std::optional<std::uint64_t> RunStages(Checker& first, std::span<std::unique_ptr<Subject>> subjects,
+                                       const SearchConfig& config, Triage& triage) {
+  // Making a case takes far less time than another process takes to read it, so a few workers can
+  // follow one schedule, and none repeats another's opening cases. A writer's cases are made by the
+  // subject itself.
+  const bool shares = config.remote && !first.subject().capabilities().writes;
+  const std::size_t on_one_schedule = shares ? 4 : 1;
+  const bool overlaps = shares && subjects.size() == 1 && !config.max_cases;
+  const std::size_t workers = overlaps ? 2 : subjects.size();
+  const std::size_t parts = DivideUp(workers, on_one_schedule);
+
+  std::mutex subject_in_use;
+  std::deque<SharedSubject> sharing;
+  std::deque<Checker> others;
+  std::vector<std::unique_ptr<Format>> formats;
+  std::deque<Scheduler> schedulers;
+  std::vector<std::function<void()>> work;
+  for (std::size_t i = 0; i < workers; ++i) {
+    SharedSubject* shared = nullptr;
+    if (overlaps)
+      shared = &sharing.emplace_back(*subjects[0], subject_in_use, [&] { return triage.Over(); });
+    Subject& subject = overlaps ? *shared : *subjects[i];
+    Checker& checker =
+        i == 0 && !overlaps ? first : others.emplace_back(subject, first.format().Clone(subject));
+    if (i % on_one_schedule == 0) {
+      schedulers.emplace_back(
+          shares ? *formats.emplace_back(first.format().Clone(subject)) : checker.format(), config,
+          Shard{config.shard.index + schedulers.size() * config.shard.count,
+                config.shard.count * parts});
+    }
+    work.emplace_back([&, shared, &scheduler = schedulers.back()] {
+      Work(checker, shared, scheduler, config, triage);
+    });
+  }
+  std::vector<std::jthread> threads(work.begin() + 1, work.end());
+  work.front()();
+  threads.clear();
+
+  std::vector<std::optional<std::uint64_t>> covered;
+  for (Scheduler& scheduler : schedulers) covered.push_back(scheduler.CoveredLength());
+  return std::ranges::min(covered);
 }
 
 void CheckRegressions(Checker& checker, const SearchConfig& config, Triage& triage) {
@@ -119,18 +181,23 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
   if (auto fits = CheckFilesFit(config.pins.values); !fits) return Forward(fits);
 
   // Starting an engine and probing it are not charged to the budget.
+  std::vector<std::future<Result<std::unique_ptr<Subject>>>> starting(config.jobs);
+  for (auto& subject : starting) {
+    const bool at_once = config.remote && config.jobs > 1;
+    subject =
+        std::async(at_once ? std::launch::async : std::launch::deferred, std::cref(make_subject));
+  }
   std::vector<std::unique_ptr<Subject>> subjects;
   std::optional<SlowAnswerCounter> probed;
   Result<std::unique_ptr<Format>> format;
   while (subjects.size() < config.jobs && format) {
-    Result<std::unique_ptr<Subject>> subject = make_subject();
-    if (subject) {
-      subjects.push_back(std::move(*subject));
-    } else {
+    Result<std::unique_ptr<Subject>> subject = starting[subjects.size()].get();
+    if (!subject) {
       format = Fail(ErrorCause::kBrokenSubject, 0, subject.error().message);
+    } else if (subjects.push_back(std::move(*subject)); subjects.size() == 1) {
+      format = ChooseFormat(probed.emplace(*subjects[0]), config.pins, config.grammar);
     }
   }
-  if (format) format = ChooseFormat(probed.emplace(*subjects[0]), config.pins, config.grammar);
   Triage triage({.budget = config.budget,
                  .max_cases = config.max_cases,
                  .first = config.first,
@@ -158,21 +225,15 @@ Result<Report> Search(const SubjectFactory& make_subject, const SearchConfig& co
 
   Checker checker(*subjects[0], std::move(*format));
   CheckRegressions(checker, config, triage);
-  std::vector<std::optional<std::uint64_t>> covered(config.jobs);
-  std::vector<std::jthread> workers;
-  for (std::size_t job = 1; job < config.jobs; ++job) {
-    workers.emplace_back([&, job, own_format = checker.format().Clone(*subjects[job])]() mutable {
-      Checker own(*subjects[job], std::move(own_format));
-      covered[job] = Work(own, config, job, triage);
-    });
-  }
-  covered[0] = Work(checker, config, 0, triage);
-  workers.clear();
+  const std::optional<std::uint64_t> covered = RunStages(checker, subjects, config, triage);
 
+  const double seconds = triage.Seconds();
+  triage.RerunInFreshProcess(checker);
   Report report = triage.Finish();
+  report.seconds = seconds;
   report.configuration = ConfigurationOf(checker.format(), config);
   if (report.cases != 0) report.not_searched = NotSearched(checker.format(), config);
-  report.covered_length = std::ranges::min(covered);
+  report.covered_length = covered;
   const bool ended_as_asked = config.first && !report.findings.empty();
   if (report.covered_length < config.exhaustive_length && !ended_as_asked) {
     report.incomplete =

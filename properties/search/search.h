@@ -39,6 +39,9 @@ struct SearchConfig {
   std::vector<SavedCase> regressions;  // Checked first.
   KnownFailures known;
   std::size_t jobs = 1;
+  // The subjects are other processes, which may start at the same time. With one job and no
+  // `max_cases`, a second thread then makes the next cases while the subject reads.
+  bool remote = false;
   Shard shard;
 
   // Called with each new finding once it is shrunk, as the place to save it. Never concurrently.

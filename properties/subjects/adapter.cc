@@ -31,8 +31,10 @@ class AdapterSubject final : public Subject {
 
   void SetImpatient(bool impatient) override { pace_.impatient = impatient; }
 
-  void Restart() override {
-    if (child_ && start_time_ < Seconds(1)) Release()->Dismiss(Seconds(1));
+  bool Restart(Seconds most) override {
+    if (start_time_ >= most) return false;
+    if (child_) Release()->Dismiss(Seconds(1));
+    return true;
   }
 
   void Read(const Request& request, Reply& reply) override {

@@ -294,6 +294,11 @@ bool IsVariantOf(const std::string& key, const std::string& base) {
   };
   const std::set<std::string> needed = parts(base);
   std::set<std::string> more = parts(key);
+  // The end of a compressed block often meets the code that a cut does.
+  if (needed.contains("split") && !needed.contains("codec") && more.erase("codec") != 0) {
+    for (const Codec codec : kCodecs) more.erase(std::string(Name(codec)));
+    more.emplace("split");
+  }
   if (needed.size() - needed.count("split") < 2 || !std::ranges::includes(more, needed))
     return false;
   for (const char* common : {"split", "a comma", "a CR"}) more.erase(common);

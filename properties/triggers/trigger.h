@@ -26,7 +26,7 @@ struct Trigger {
 Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limits = {});
 
 // Whether the cause `key` needs all that `base` does, which is more than a cut, and besides only
-// what most files have: a cut, commas, or another kind of line end.
+// what most files have: a cut, commas, or another kind of line end. A codec may stand for the cut.
 bool IsVariantOf(const std::string& key, const std::string& base);
 
 using Covers = std::function<bool(const Failure&)>;

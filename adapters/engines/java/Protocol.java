@@ -1,11 +1,13 @@
-import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import com.google.gson.TypeAdapter;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
 import java.io.BufferedReader;
-import java.io.BufferedWriter;
+import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,10 +105,42 @@ final class Protocol {
     }
   }
 
+  /** A JSON array that is written as it grows, since a reply may hold millions of values. */
+  static final class JsonList {
+    private final StringBuilder text = new StringBuilder("[");
+
+    /** Starts a value, which the caller appends. */
+    StringBuilder next() {
+      return text.length() == 1 ? text : text.append(',');
+    }
+
+    void addHex(byte[] bytes) {
+      next().append('"').append(HEX.formatHex(bytes)).append('"');
+    }
+
+    @Override
+    public String toString() {
+      return text + "]";
+    }
+  }
+
+  /** Gson puts a JsonList into a reply as it stands. */
+  private static final class JsonListWriter extends TypeAdapter<JsonList> {
+    @Override
+    public void write(JsonWriter out, JsonList list) throws IOException {
+      out.jsonValue(list.toString());
+    }
+
+    @Override
+    public JsonList read(JsonReader in) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
   /** What one split gave: its records, or only their digest if the request asks for that. */
   static final class Records {
-    final List<Object> values = new ArrayList<>();
-    final List<Long> offsets = new ArrayList<>();
+    final JsonList values = new JsonList();
+    final JsonList offsets = new JsonList();
     private final boolean digestOnly;
     private final CRC32 ofOne = new CRC32();
     private final CRC32 ofAll = new CRC32();
@@ -120,7 +154,7 @@ final class Protocol {
 
     void add(byte[] record) {
       if (!digestOnly) {
-        values.add(HEX.formatHex(record));
+        values.addHex(record);
         return;
       }
       ofOne.reset();
@@ -138,12 +172,20 @@ final class Protocol {
         String row = String.join(",", Arrays.stream(fields).map(Records::quoted).toList());
         add(row.getBytes(StandardCharsets.ISO_8859_1));
       } else {
-        values.add(Arrays.stream(fields).map(f -> f == null ? null : HEX.formatHex(f)).toList());
+        var row = new JsonList();
+        for (byte[] field : fields) {
+          if (field == null) {
+            row.next().append("null");
+          } else {
+            row.addHex(field);
+          }
+        }
+        values.next().append(row);
       }
     }
 
     void addOffset(long offset) {
-      if (!digestOnly) offsets.add(offset);
+      if (!digestOnly) offsets.next().append(offset);
     }
 
     private long[] digest() {
@@ -163,15 +205,21 @@ final class Protocol {
       reply.put("digests", splits.stream().map(Records::digest).toList());
       return reply;
     }
-    reply.put("splits", splits.stream().map(split -> split.values).toList());
-    if (offsets) reply.put("offsets", splits.stream().map(split -> split.offsets).toList());
+    var values = new JsonList();
+    var allOffsets = new JsonList();
+    for (Records split : splits) {
+      values.next().append(split.values);
+      allOffsets.next().append(split.offsets);
+    }
+    reply.put("splits", values);
+    if (offsets) reply.put("offsets", allOffsets);
     return reply;
   }
 
   /** Answers requests until the input closes. What the engine prints goes to standard error. */
   @SuppressWarnings("unchecked")
   static void serve(Factory factory) throws Exception {
-    var output = new BufferedWriter(new OutputStreamWriter(System.out, StandardCharsets.UTF_8));
+    var output = System.out;
     System.setOut(System.err);
     Adapter adapter;
     try {
@@ -188,12 +236,13 @@ final class Protocol {
       declared.putAll((Map<String, List<?>>) hello.getOrDefault(kind, Map.of()));
     }
 
-    var gson = new Gson();
+    var gson = new GsonBuilder().registerTypeAdapter(JsonList.class, new JsonListWriter()).create();
     var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (Object message = hello; ; ) {
       var text = new StringBuilder();
       gson.toJson(message, text);
-      output.append(text).append('\n').flush();
+      output.write(text.append('\n').toString().getBytes(StandardCharsets.UTF_8));
+      output.flush();
       String line = input.readLine();
       if (line == null) return;
       message = answer(adapter, JsonParser.parseString(line).getAsJsonObject(), declared);

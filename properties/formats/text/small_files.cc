@@ -111,17 +111,6 @@ class FileWriter {
   std::vector<std::string> records_;
 };
 
-// A bzip2 block lists the byte values that it uses, 16 bits for each row of 16 values. With exactly
-// these values from three neighbouring rows, that list spells a marker.
-std::string MarkerLookalike(Choices& choices) {
-  const std::uint64_t marker = choices.OneOf<std::uint64_t>({0x314159265359, 0x177245385090});
-  std::string text;
-  for (int bit = 0; bit < 48; ++bit) {
-    if ((marker >> (47 - bit) & 1) != 0) text += static_cast<char>('@' + bit);
-  }
-  return text;
-}
-
 }  // namespace
 
 Case TextFile(const TextSpace& space, const ReadOptions& options, std::string content) {
@@ -156,15 +145,24 @@ Case HoleCase(const TextSpace& space, Choices& choices) {
           .hole = Hole{at, edge - at - before_edge}};
 }
 
+// A bzip2 block lists the byte values that it uses, 16 bits for each row of 16 values. With exactly
+// these values from three neighbouring rows, that list spells a marker.
+void AppendMarkerLookalike(std::uint64_t marker, Case& file) {
+  file.layout.block_ends.push_back(file.content.size());
+  for (int bit = 0; bit < 48; ++bit) {
+    if ((marker >> (47 - bit) & 1) != 0) file.content += static_cast<char>('@' + bit);
+  }
+  file.layout.block_ends.push_back(file.content.size());
+  file.content += "\na";
+}
+
 Case SmallFile(const TextSpace& space, const ReadOptions& options, Choices& choices) {
   if (options == ReadOptions{} && TakesHoles(space) && choices.Percent(15)) {
     return HoleCase(space, choices);
   }
   Case file = TextFile(space, options, FileWriter(space, options, choices).Write());
   if (options == ReadOptions{.codec = Codec::kBzip2} && choices.Percent(10)) {
-    const std::string lookalike = MarkerLookalike(choices);
-    file.layout.block_ends = {file.content.size(), file.content.size() + lookalike.size()};
-    (file.content += lookalike) += "\na";
+    AppendMarkerLookalike(choices.Pick(kBzip2Markers), file);
   }
   return file;
 }

@@ -78,6 +78,46 @@ Case TokenCase(Format& format, const TextSpace& space, std::uint64_t ordinal, Ra
   return Finished(format, ordinal == 0 || is_listed, random, TextFile(space, options, text));
 }
 
+// The codecs that the search may use.
+std::vector<Codec> CodecsOf(const TextSpace& space) {
+  if (space.Varies(Option::kCodec)) return space.capabilities.codecs;
+  if (space.pinned_values.codec == Codec::kNone) return {};
+  return {space.pinned_values.codec};
+}
+
+// Two records under each codec, with a member or a block that ends at each sort of place, or is
+// empty there. Later files are random.
+Case LayoutCase(Format& format, const TextSpace& space, std::uint64_t ordinal, Random& random) {
+  const std::vector<Codec> codecs = CodecsOf(space);
+  ReadOptions options = space.pinned_values;
+  options.codec = codecs[ordinal % codecs.size()];
+  if (!Validate(options)) options = space.pinned_values;
+  const Vocabulary vocabulary(options, space.dialect);
+  const std::string end = vocabulary.Encoded(vocabulary.terminators().front());
+  const std::string letters(vocabulary.letters());
+  const std::string first = vocabulary.Encoded(letters.substr(0, 2)) + end;
+  Case file = TextFile(space, options, first + vocabulary.Encoded(letters.substr(2, 2)) + end);
+
+  std::vector<Case> listed;
+  const std::uint64_t middle = first.size();
+  using Ends = std::vector<std::uint64_t>;
+  for (const Ends& ends : {Ends{0}, Ends{middle}, Ends{middle - 1}, Ends{1}, Ends{middle, middle},
+                           Ends{1, 1}, Ends{file.content.size()}}) {
+    listed.emplace_back(file).layout.member_ends = ends;
+    if (ends.size() == 1) listed.emplace_back(file).layout.block_ends = ends;
+  }
+  for (const std::uint64_t marker : kBzip2Markers) {
+    if (options == ReadOptions{.codec = Codec::kBzip2})
+      AppendMarkerLookalike(marker, listed.emplace_back(file));
+  }
+  if (ordinal / codecs.size() >= listed.size()) {
+    return Finished(format, /*first_pass=*/false, random, SmallFile(space, options, random));
+  }
+  file = std::move(listed[ordinal / codecs.size()]);
+  file.splitting = EveryCut{};
+  return file;
+}
+
 }  // namespace
 
 std::vector<Survey> TextSurveys(Format& format, const TextSpace& space) {
@@ -86,6 +126,7 @@ std::vector<Survey> TextSurveys(Format& format, const TextSpace& space) {
   };
   std::vector<Survey> surveys = {
       {0.04, bound(OddityCase)}, {0.06, bound(FileEndsCase)}, {0.08, bound(TokenCase)}};
+  if (!CodecsOf(space).empty()) surveys.push_back({0.06, bound(LayoutCase)});
   if (TakesHoles(space)) {
     surveys.push_back(
         {0.05, [&](std::uint64_t, Random& random) { return HoleCase(space, random); }});

@@ -23,6 +23,12 @@ bool RewriteWithoutOption(const Case& test_case, const Offer& offer) {
       offer(With(Substituted(test_case, options.delimiter, "\n"), Option::kDelimiter, {}))) {
     return true;
   }
+  // With letters before the LF, records keep their lengths and offsets.
+  if (options.delimiter.size() > 1 && options.encoding == Encoding::kBytes) {
+    const std::string line_end = std::string(options.delimiter.size() - 1, 'a') + '\n';
+    if (offer(With(Substituted(test_case, options.delimiter, line_end), Option::kDelimiter, {})))
+      return true;
+  }
   if (options.encoding == Encoding::kBytes || !test_case.file_ends.empty()) return false;
   Case utf8 = With(test_case, Option::kEncoding, {});
   utf8.content = Transcode(test_case.content, options.encoding, Encoding::kBytes).value_or("");
