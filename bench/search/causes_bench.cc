@@ -21,6 +21,8 @@ void PrintEntries(const Report& report) {
   for (const Finding& entry : report.findings) {
     fmt::print("    [{}] {} {}: {}\n", entry.cause_key, Symptom(entry.failure),
                Quote(entry.failure.failing.content), entry.trigger);
+    for (const Finding& other : entry.symptoms)
+      fmt::print("        also {}: {}\n", Symptom(other.failure), other.trigger);
   }
   std::fflush(stdout);
 }

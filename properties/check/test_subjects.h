@@ -25,6 +25,10 @@ class TamperedSubject final : public Subject {
     if (tamper_) tamper_(request, reply);
   }
 
+  bool Restart(std::chrono::duration<double> most) override { return restart && restart(most); }
+
+  std::function<bool(std::chrono::duration<double>)> restart;
+
  private:
   std::unique_ptr<Subject> inner_;
   Capabilities can_;

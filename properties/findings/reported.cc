@@ -33,6 +33,22 @@ auto RankInCause(const Finding& finding) {
                     RankOf(finding));
 }
 
+std::vector<Finding> FindingsOf(Finding cause) {
+  std::vector<Finding> all = std::exchange(cause.symptoms, {});
+  all.push_back(std::move(cause));
+  return all;
+}
+
+// The best example, with the rest as its symptoms.
+Finding AsOneCause(std::vector<Finding> all, const std::string& key) {
+  for (Finding& one : all) one.cause_key = key;
+  std::ranges::stable_sort(all, {}, RankInCause);
+  Finding cause = std::move(all.front());
+  all.erase(all.begin());
+  cause.symptoms = std::move(all);
+  return cause;
+}
+
 }  // namespace
 
 std::string CauseKey(const Failure& failure) {
@@ -64,7 +80,29 @@ bool Reported::IsTriggeredBy(const Case& test_case) const {
   });
 }
 
-// A variant of a cause goes with it if it is of the same kind. What could not be examined goes with
+// Either the cause takes any character, and this is one whose loss spoils the records in another
+// way; or it needs much the same, and does the same harm. "Altered" is a mixture, and so is like
+// any wrong records.
+bool Reported::IsVariant(const Finding& finding, const Finding& cause) const {
+  const FailureKind kind = finding.failure.kind;
+  const auto is_met = [&](const CauseTrigger& trigger) {
+    if (trigger.cause_key != cause.cause_key || std::min(kind, trigger.kind) <= FailureKind::kError)
+      return false;
+    Failure relabelled = finding.failure;
+    relabelled.kind = trigger.kind;
+    return trigger.conditions.Match(relabelled);
+  };
+  if (NeedsAnyCharacter(cause.cause_key) && std::ranges::any_of(triggers_, is_met)) return true;
+
+  const auto [lesser, greater] = std::minmax(kind, cause.failure.kind);
+  const auto same_kind = [&](const Finding& other) { return other.failure.kind == kind; };
+  const bool same_harm = same_kind(cause) || std::ranges::any_of(cause.symptoms, same_kind) ||
+                         (lesser > FailureKind::kError && greater == FailureKind::kAltered);
+  return same_harm && (IsVariantOf(finding.cause_key, cause.cause_key) ||
+                       IsVariantOf(cause.cause_key, finding.cause_key));
+}
+
+// A variant of a cause goes with it. What could not be examined goes with
 // a cause that has the same symptom and options, or, if it is still too large to tell, the same
 // symptom.
 Finding* Reported::CauseOf(const Finding& finding) {
@@ -73,15 +111,7 @@ Finding* Reported::CauseOf(const Finding& finding) {
       findings_, alias != aliases_.end() ? alias->second : finding.cause_key, &Finding::cause_key);
   if (same != findings_.end()) return &*same;
   for (Finding& cause : findings_) {
-    const auto same_kind = [&](const Finding& other) {
-      return other.failure.kind == finding.failure.kind;
-    };
-    if (!finding.trigger.empty() &&
-        (same_kind(cause) || std::ranges::any_of(cause.symptoms, same_kind)) &&
-        (IsVariantOf(finding.cause_key, cause.cause_key) ||
-         IsVariantOf(cause.cause_key, finding.cause_key))) {
-      return &cause;
-    }
+    if (!finding.trigger.empty() && IsVariant(finding, cause)) return &cause;
   }
   const auto is_like = [&](const Finding& other) {
     if (finding.failure.needs_earlier_requests || other.failure.needs_earlier_requests ||
@@ -125,8 +155,7 @@ std::size_t Reported::Add(Finding finding, std::optional<Conditions> trigger,
 
   std::vector<Finding> all;
   if (cause != nullptr) {
-    all = std::exchange(cause->symptoms, {});
-    all.push_back(std::move(*cause));
+    all = FindingsOf(std::move(*cause));
   } else {
     cause = &findings_.emplace_back();
   }
@@ -150,14 +179,29 @@ std::size_t Reported::Add(Finding finding, std::optional<Conditions> trigger,
     (rival != nullptr ? *rival : all.emplace_back()) = std::move(finding);
   }
 
-  for (Finding& one : all) one.cause_key = key;
-  std::ranges::stable_sort(all, {}, RankInCause);
-  *cause = std::move(all.front());
-  all.erase(all.begin());
-  cause->symptoms = std::move(all);
+  *cause = AsOneCause(std::move(all), key);
   return triggers;
 }
 
-void Reported::Sort() { std::ranges::stable_sort(findings_, ComesBefore); }
+// Two causes may have come to be alike only through their later findings.
+void Reported::Finish() {
+  std::ranges::stable_sort(findings_, ComesBefore);
+  for (auto cause = findings_.begin(); cause != findings_.end(); ++cause) {
+    for (auto later = cause + 1; later != findings_.end();) {
+      if (cause->trigger.empty() || later->trigger.empty() ||
+          !(IsVariant(*later, *cause) || IsVariant(*cause, *later))) {
+        ++later;
+        continue;
+      }
+      const bool is_plainer = IsVariantOf(cause->cause_key, later->cause_key);
+      const std::string key = (is_plainer ? later : cause)->cause_key;
+      std::vector<Finding> all = FindingsOf(std::move(*cause));
+      std::ranges::move(FindingsOf(std::move(*later)), std::back_inserter(all));
+      *cause = AsOneCause(std::move(all), key);
+      later = findings_.erase(later);
+    }
+  }
+  std::ranges::stable_sort(findings_, ComesBefore);
+}
 
 }  // namespace splitcheck

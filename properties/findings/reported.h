@@ -39,7 +39,8 @@ class Reported {
   std::size_t Add(Finding finding, std::optional<Conditions> trigger,
                   const std::function<void(Finding&)>& save);
 
-  void Sort();
+  // Leaves the causes in the order in which they should be read.
+  void Finish();
 
  private:
   struct CauseTrigger {
@@ -49,6 +50,7 @@ class Reported {
     Conditions conditions;
   };
 
+  bool IsVariant(const Finding& finding, const Finding& cause) const;
   Finding* CauseOf(const Finding& finding);
 
   std::vector<Finding>& findings_;

@@ -511,7 +511,7 @@ Report Triage::Finish() {
   while (!backlog_.empty() && backlog_.NoveltyOf(backlog_.Best()) == Novelty::kNewSymptom) {
     Keep(backlog_.TakeBest().finding);
   }
-  if (!config_.as_given) reported_.Sort();
+  if (!config_.as_given) reported_.Finish();
   report_.seconds = Seconds();
   report_.interrupted = config_.stop.stop_requested();
   return std::move(report_);

@@ -3,8 +3,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <atomic>
+#include <map>
 #include <mutex>
 #include <set>
+#include <thread>
 
 #include "properties/check/test_subjects.h"
 #include "splitcheck/properties/backlog.h"
@@ -58,6 +61,99 @@ TEST(Search, ShardsAndJobsDivideTheExhaustiveStageExactly) {
   EXPECT_EQ(cases, kStrings);
   EXPECT_EQ(seen.size(), kStrings);
   EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), kStrings);
+}
+
+TEST(Search, TwoThreadsTakeTurnsAtOneRemoteSubjectAndMissNoString) {
+  for (const std::size_t batch : {1, 16}) {
+    std::atomic<int> readers = 0;
+    std::set<std::thread::id> threads;
+    std::multiset<std::string> seen;
+    const Tamper note = [&](const Request& request, Reply&) {
+      EXPECT_EQ(++readers, 1);
+      std::this_thread::sleep_for(std::chrono::microseconds(50));
+      threads.insert(std::this_thread::get_id());
+      const std::string content(request.file->bytes());
+      if (!IsSplit(request) && content.find_first_not_of("a\r\n") == content.npos)
+        seen.insert(content);
+      --readers;
+    };
+    const auto make = [&] {
+      auto subject = std::make_unique<TamperedSubject>("right-earlier", note);
+      subject->can().batch = batch;
+      return subject;
+    };
+    const Report report = Search(make, {.budget = std::nullopt,
+                                        .stages = {Stage::kExhaustive},
+                                        .exhaustive_length = 6,
+                                        .remote = true})
+                              .value();
+    constexpr std::size_t kStrings = 1 + 3 + 9 + 27 + 81 + 243 + 729;
+    EXPECT_EQ(threads.size(), 2);
+    EXPECT_EQ(report.covered_length, 6);
+    EXPECT_EQ(seen.size(), kStrings);
+    EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), kStrings);
+  }
+}
+
+TEST(Search, ATurnThatWaitedPastTheEndIsNotCountedAsCovered) {
+  for (std::size_t last = 1; last < 60; ++last) {
+    std::stop_source stop;
+    std::map<std::size_t, std::size_t> of_length;
+    std::size_t strings = 0;
+    const Tamper note = [&](const Request& request, Reply&) {
+      const std::string_view content = request.file->bytes();
+      if (IsSplit(request) || content.find_first_not_of("a\r\n") != content.npos) return;
+      std::this_thread::sleep_for(std::chrono::microseconds(50));
+      ++of_length[content.size()];
+      if (++strings == last) stop.request_stop();
+    };
+    const Report report = SearchOn("right-earlier",
+                                   {.budget = std::nullopt,
+                                    .stages = {Stage::kExhaustive},
+                                    .exhaustive_length = 6,
+                                    .remote = true,
+                                    .stop = stop.get_token()},
+                                   note);
+    EXPECT_EQ(report.verdict(), RunVerdict::kIncomplete);
+    for (std::size_t length = 0, all = 1; length <= report.covered_length; ++length, all *= 3) {
+      EXPECT_EQ(of_length[length], all) << last;
+    }
+  }
+}
+
+TEST(Search, ShrinksWhatEitherThreadFindsInARemoteSubject) {
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    const Report report =
+        SearchOn("right-earlier",
+                 {.budget = std::nullopt, .seed = seed, .first = true, .remote = true}, FailOnX);
+    ASSERT_EQ(report.findings.size(), 1);
+    EXPECT_EQ(report.findings[0].failure.failing.content, "x");
+    EXPECT_TRUE(report.findings[0].repeated);
+  }
+}
+
+TEST(Search, RestartsASlowStarterOnceAndSeesThatAFailureNeedsItsState) {
+  int restarts = 0;
+  int requests = 0;
+  const auto make = [&] {
+    auto subject = std::make_unique<TamperedSubject>("boundary-twice",
+                                                     [&](const Request& request, Reply& reply) {
+                                                       if (++requests > 100)
+                                                         FailOnX(request, reply);
+                                                     });
+    subject->restart = [&](std::chrono::duration<double> most) {
+      if (most < std::chrono::seconds(1)) return false;
+      requests = 0;
+      return ++restarts > 0;
+    };
+    return subject;
+  };
+  const Report report = Search(make, Cases(400)).value();
+  EXPECT_EQ(restarts, 1);
+  ASSERT_EQ(report.findings.size(), 2);
+  EXPECT_FALSE(report.findings[0].flaky);
+  EXPECT_EQ(report.findings[1].failure.failing.content, "x");
+  EXPECT_TRUE(report.findings[1].flaky);
 }
 
 TEST(Search, RepeatsExactlyForASeedAndACount) {

@@ -1,6 +1,6 @@
 splitcheck_add_module(triggers
   HEADERS conditions.h trigger.h
-  SOURCES avoid.cc conditions.cc experiments.cc ingredients.cc tokens.cc trigger.cc trigger_bytes.cc
+  SOURCES avoid.cc cause_keys.cc conditions.cc experiments.cc ingredients.cc tokens.cc trigger.cc trigger_bytes.cc
   USES case_files
   LIBRARIES PkgConfig::re2)
 

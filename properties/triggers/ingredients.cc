@@ -283,28 +283,6 @@ std::vector<Variant> Extended(Format& format, const Case& test_case) {
           WithFiller(format, test_case, 0, Pad::Filler::kRecords)};
 }
 
-bool IsVariantOf(const std::string& key, const std::string& base) {
-  const auto parts = [](const std::string& text) {
-    std::set<std::string> names;
-    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 2) {
-      end = std::min(text.find(at == 0 ? ": " : ", ", at), text.size());
-      names.insert(text.substr(at, end - at));
-    }
-    return names;
-  };
-  const std::set<std::string> needed = parts(base);
-  std::set<std::string> more = parts(key);
-  // The end of a compressed block often meets the code that a cut does.
-  if (needed.contains("split") && !needed.contains("codec") && more.erase("codec") != 0) {
-    for (const Codec codec : kCodecs) more.erase(std::string(Name(codec)));
-    more.emplace("split");
-  }
-  if (needed.size() - needed.count("split") < 2 || !std::ranges::includes(more, needed))
-    return false;
-  for (const char* common : {"split", "a comma", "a CR"}) more.erase(common);
-  return std::ranges::includes(needed, more);
-}
-
 std::string CauseKey(Experiments& experiments, Failure failure) {
   Reduction reduction(experiments, std::move(failure));
   reduction.Run();
@@ -319,16 +297,18 @@ std::string CauseKey(Experiments& experiments, Failure failure) {
     const bool is_cr = ingredient.name == "a CRLF" || ingredient.name == "a lone CR";
     names.insert(is_cr ? "a CR" : ingredient.name == "a tab" ? "a blank" : ingredient.name);
   }
-  if (least.codec() != Codec::kNone && !rare) names.emplace(Name(least.codec()));
+  if (least.codec() != Codec::kNone && !rare) {
+    names.emplace(Name(least.codec()));
+    if (least.layout != Layout{}) names.emplace("several_blocks");
+  }
   // A large file reaches the edge of a buffer that no option has made small.
   if (least.content.size() > kLargeContent) names.emplace("buffer_size");
-  if (least.codec() != Codec::kNone) names.erase("buffer_size");
   // A cut and the edge of a buffer or a block often meet the same code, and one fault may do
   // several sorts of harm.
   if (rare) {
     for (const char* edge : {"split", "buffer_size", "short_reads", "codec"}) names.erase(edge);
   }
-  return fmt::format("{}: {}", rare ? "any harm" : HarmOf(reduction.failure()),
+  return fmt::format("{}: {}", rare ? std::string(kAnyHarm) : HarmOf(reduction.failure()),
                      fmt::join(names, ", "));
 }
 

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "splitcheck/properties/conditions.h"
@@ -25,8 +26,14 @@ struct Trigger {
 // narrower.
 Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limits = {});
 
-// Whether the cause `key` needs all that `base` does, which is more than a cut, and besides only
-// what most files have: a cut, commas, or another kind of line end. A codec may stand for the cut.
+// How a key starts if what it needs is so unusual that any failure is likely the same fault.
+inline constexpr std::string_view kAnyHarm = "any harm";
+
+// Whether the cause needs a multi-byte character, and any will do.
+bool NeedsAnyCharacter(const std::string& key);
+
+// Whether the cause `key` needs what `base` does, which is more than a cut, and besides only what
+// many files have: a cut, an edge of a buffer, commas, CRs or a byte order mark.
 bool IsVariantOf(const std::string& key, const std::string& base);
 
 using Covers = std::function<bool(const Failure&)>;

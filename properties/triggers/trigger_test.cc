@@ -102,6 +102,26 @@ TEST(Causes, OtherSymptomsAreListedAndSaved) {
   EXPECT_THAT(kinds, testing::IsSupersetOf({FailureKind::kTorn, FailureKind::kDuplicated}));
 }
 
+TEST(Causes, AVariantNeedsNothingUnusualBeyondItsBase) {
+  for (const auto& [key, base] :
+       {std::pair("records: a CR, a quote, split", "records: a quote"),
+        {"any harm: a byte order mark, resume", "records: a CR, resume"},
+        {"records: buffer_size, delimiter", "records: delimiter"},
+        {"records: bzip2, codec, max_line_length", "records: max_line_length, split"},
+        {"any harm: delimiter, delimiter_overlaps_itself", "records: delimiter, split"}}) {
+    EXPECT_TRUE(IsVariantOf(key, base)) << key;
+  }
+  for (const auto& [key, base] : {std::pair("records: a CR, split", "records: split"),
+                                  {"records: a CR, buffer_size", "records: a CR"},
+                                  {"offsets: max_line_length", "records: max_line_length"},
+                                  {"records: codec, gzip, several_blocks", "records: codec, gzip"},
+                                  {"any harm: a NUL, a quote", "records: a quote"},
+                                  {"any harm: delimiter, delimiter_overlaps_itself",
+                                   "any harm: delimiter, delimiter_first_byte_recurs"}}) {
+    EXPECT_FALSE(IsVariantOf(key, base)) << key;
+  }
+}
+
 // Samples of the benchmark's two figures.
 
 TEST(Causes, RandomPairsGetAnEntryEach) {
@@ -115,7 +135,8 @@ TEST(Causes, RandomPairsGetAnEntryEach) {
 
 TEST(Causes, SingleMutantsGetOneEntry) {
   for (const char* name : {"boundary-lost", "cr-forgotten", "self-overlap", "quote-state-guessed",
-                           "nul-ends-record", "chunk-part-line-dropped", "box-every-overlap"}) {
+                           "nul-ends-record", "chunk-part-line-dropped", "box-every-overlap",
+                           "sse-decodes-each-chunk", "bad-matcher-restart"}) {
     const Report report = Search([&] { return FindTestReader(name)->Make(); }, UpTo(1'000)).value();
     EXPECT_EQ(report.findings.size(), 1) << name;
   }

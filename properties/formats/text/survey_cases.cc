@@ -114,7 +114,7 @@ Case LayoutCase(Format& format, const TextSpace& space, std::uint64_t ordinal, R
     return Finished(format, /*first_pass=*/false, random, SmallFile(space, options, random));
   }
   file = std::move(listed[ordinal / codecs.size()]);
-  file.splitting = EveryCut{};
+  file.splitting = SplitSize{1};
   return file;
 }
 
