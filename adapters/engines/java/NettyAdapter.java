@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 public record NettyAdapter(String decoder) implements Protocol.Adapter {
   static final int UNLIMITED = Integer.MAX_VALUE;
+  static final long MOST_SCANNED_BYTES = 50_000_000;
   static final Map<String, Object> FRAMES =
       Map.of(
           "settings",
@@ -63,7 +64,8 @@ public record NettyAdapter(String decoder) implements Protocol.Adapter {
   }
 
   @Override
-  public Map<String, Object> answer(Protocol.Request request) throws IOException {
+  public Map<String, Object> answer(Protocol.Request request) throws Exception {
+    if (decoder.equals("delimiter") && !request.options().has("delimiter")) refuseSlowScan(request);
     var records = new Protocol.Records(request);
     switch (decoder) {
       case "multipart" -> decodeParts(request, records);
@@ -71,6 +73,19 @@ public record NettyAdapter(String decoder) implements Protocol.Adapter {
       default -> decodeFrames(framer(request), request, records);
     }
     return Map.of("records", records.values);
+  }
+
+  /** For each line that ends in a lone LF, a subclass searches its whole buffer for a CRLF. */
+  static void refuseSlowScan(Protocol.Request request) throws Protocol.Refused {
+    for (byte[] chunk : request.chunks()) {
+      long loneLfs = 0;
+      for (int at = 1; at < chunk.length; at++) {
+        if (chunk[at] == '\n' && chunk[at - 1] != '\r') loneLfs++;
+      }
+      if (loneLfs * chunk.length > MOST_SCANNED_BYTES) {
+        throw new Protocol.Refused("a chunk of so many lines that its quadratic scan is too slow");
+      }
+    }
   }
 
   /** Netty leaves an unterminated last frame to decodeLast. With no limit, it is a record. */

@@ -145,12 +145,13 @@ def splits_of(request: Request) -> list[tuple[str, int]]:
 if __name__ == "__main__":
     splitcheck.take_standard_streams()
     source = Source(chosen(FIRST_LINES))
+    first_line: dict[str, Any] = {"batch": 128 if several_files() else 512}
     splitcheck.serve_batches(
         source.answer,
         name=f"spark-{source.kind} {source.spark.version}",
         drive="size",
         codecs=[word for word in sys.argv[2:] if not word.startswith("-")],
-        **{"batch": 128 if several_files() else 512} | FIRST_LINES[source.kind],
+        **first_line | FIRST_LINES[source.kind],
         **several_files(),
     )
     source.spark.stop()

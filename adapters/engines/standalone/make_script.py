@@ -174,7 +174,21 @@ def java_script(source: Path, arguments: list[str], requests: list[Any]) -> Scri
     return Script("Reproduce.java", command, f"{imports}\n{import_line.sub('', joined)}")
 
 
-MAKERS = {".py": python_script, ".js": node_script, ".java": java_script}
+def dmlc_script(source: Path, arguments: list[str], requests: list[Any]) -> Script:
+    kind = "text" if arguments[0] == "files" else arguments[0]
+    calls = []
+    for request in requests:
+        uri = ";".join(request.get("paths") or [request["path"]])
+        values = [uri, kind, request["count"] or 1, request["settings"]["access"]]
+        calls.append(f"  Print({', '.join(map(json.dumps, values))});\n")
+    driver = (DRIVERS / "dmlc_main.cc.in").read_text("utf-8")
+    text = replace_once(r"#pragma once\n", "", source.read_text("utf-8"))
+    text += "\n" + replace_once(r"  CALLS\n", "".join(calls), driver)
+    command = "c++ -std=c++20 reproduce.cc -ldmlc -o reproduce && ./reproduce"
+    return Script("reproduce.cc", command, text)
+
+
+MAKERS = {".py": python_script, ".js": node_script, ".java": java_script, ".h": dmlc_script}
 
 if __name__ == "__main__":
     adapter = Path(sys.argv[1])

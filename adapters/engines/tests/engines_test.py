@@ -48,10 +48,15 @@ READERS = [
     Reader("dask-bag", 400, file=[]),
     Reader("dask-bag-files", 200),
     Reader("dask-csv", 600, file=CSV),
+    Reader("dask-csv-files", 150),
     Reader("dask-json", 40),
     Reader("datafusion", 400, file=CSV),
     Reader("datafusion-json", 100),
     Reader("datafusion-parquet", 300),
+    Reader("dmlc", 100),
+    Reader("dmlc-files", 100),
+    Reader("dmlc-indexed", 0),
+    Reader("dmlc-recordio", 40),
     Reader("dnaio-fasta", 500),
     Reader("dnaio-fastq", 3000),
     Reader("duckdb", file=CSV),
@@ -71,22 +76,29 @@ READERS = [
     Reader("netty-delimiter"),
     Reader("netty-json", 500),
     Reader("netty-line"),
-    Reader("netty-multipart", 0),
+    Reader("netty-multipart", 300),
     Reader("orc", 100),
     Reader("papaparse"),
     Reader("parquet", 30),
     Reader("polars-csv", 300),
+    Reader("polars-csv-files", 300),
     Reader("polars-json", 200),
     Reader("pyarrow", file=CSV),
     Reader("pyarrow-json"),
     Reader("readline", 500),
     Reader("requests"),
     Reader("spark-csv", file=CSV),
+    Reader("spark-csv-files", 60, held="skip_header quote"),
+    Reader("spark-json", 60),
+    Reader("spark-orc", 10),
+    Reader("spark-parquet", 10),
     Reader("spark-text", clean="delimiter", file=[]),
+    Reader("spark-text-files", 60),
     Reader("spark-xml", 150),
     Reader("split2"),
-    Reader("werkzeug", 0),
+    Reader("werkzeug", 300),
 ]
+assert [reader.name for reader in READERS] == list(ADAPTERS), "each bundled reader needs a row"
 WRITERS = [name for name in ADAPTERS if name.endswith(("avro", "orc", "parquet", "sequence"))]
 
 
@@ -247,6 +259,21 @@ class Dask(EngineTest):
         apostrophe = {"size": 2, "options": {"quote": "27"}}
         self.assertIn("refused", self.ask("dask-csv", b"'\n'\n", **apostrophe))
         self.assertIn("splits", self.ask("dask-csv", b'5"\n8"\n', **apostrophe))
+
+
+class Dmlc(EngineTest):
+    def test_findings_show_without_splitcheck(self):
+        source, libraries = FINDINGS / "standalone/dmlc_test.cc", ["-lgtest", "-lgtest_main"]
+        self.expect(0, "c++", "-std=c++20", source, "-ldmlc", *libraries, "-o", self.folder / "a")
+        self.expect(0, "env", "-C", self.folder, "./a")
+
+    def test_the_one_line_suites_pass_recordio_and_fail_several_files(self):
+        suites = [self.home() / "bin/dmlc_adapter"]
+        env = {"SPLITCHECK_OUT": self.folder, "SPLITCHECK_REGRESSIONS": FINDINGS / "dmlc-files"}
+        failed = self.expect(1, *suites, "--gtest_filter=Files.Regressions", env=env)
+        self.assertIn("altered: The records are wrong when the files are split", failed)
+        env["SPLITCHECK_BUDGET"] = "3s"
+        self.assertIn("PASS", self.expect(0, *suites, "--gtest_filter=RecordIo.Random", env=env))
 
 
 class Duckdb(EngineTest):

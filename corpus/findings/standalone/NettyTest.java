@@ -75,6 +75,8 @@ public class NettyTest {
 
     gives(parts("--b" + header("a") + "x\r\n--b--"), "a=x");
     gives(parts("--b" + header("a") + "x\r", "\n--b--"), "a=x\r");
+    gives(parts("--b" + header("a") + "x--b\r\n--b--"), "a=x--b");
+    gives(parts("--b" + header("a") + "x", "--b\r\n--b--"), "a=x");
     gives(parts("--b " + header("a") + "x\r\n--b--"));
     gives(parts("--b" + header("a:b") + "x\r\n--b--"), "a b=x");
   }

@@ -57,6 +57,11 @@ test('csv-parser: cut beside an escape', async () => {
   assert.deepEqual((await rows(cutFile('\n"a\\', '"b"\nc\n'))).slice(1), [{ 0: '"a"b"\nc\n' }]);
 });
 
+test('csv-parser: empty line after a comma', async () => {
+  assert.deepEqual((await parsed(whole('h,i\ra,b\r\r'), csvParser()))[1], {});
+  assert.deepEqual((await parsed(whole('h,i\ra,\r\r'), csvParser()))[1], { h: '' });
+});
+
 test('fast-csv: cut inside the CRLF of a comment', async () => {
   const rows = (stream) => parsed(stream, fastCsv.parse({ comment: '#' }));
   assert.deepEqual(await rows(whole('#\r\na')), [['a']]);
