@@ -58,6 +58,10 @@ class Run:
     def check(self):
         return self.command("check", "--json", "--seed", "1", "--cases", "30")
 
+    def check_by_time(self):
+        """Two threads take turns at the adapter."""
+        return self.command("check", "--json", "--seed", "1", "--budget", "0.2s")
+
     def file(self):
         return self.command("check", "--json", "--file", "file.txt", "--split-size", "50")
 
@@ -136,6 +140,18 @@ class NoFailureIsDropped(unittest.TestCase):
 
     def test_check(self):
         self.hold(Run.check)
+
+    def test_check_by_time(self):
+        self.hold(Run.check_by_time)
+
+    def test_a_timeout_while_a_batch_is_halved_excuses_nothing_before_it(self):
+        for first in ("crash", "hang"):
+            for at in (0, 1):
+                events = {at: first, at + 1: "hang"}
+                plan = {"events": events, "hello": {"batch": 16, "dialect": DIALECT}}
+                status, report, met, _ = self.play(Run.check, plan)
+                self.assertEqual(met, [first, "hang"])
+                self.assertEqual(status, 1, report)
 
     def test_check_of_a_file(self):
         self.hold(Run.file)

@@ -59,10 +59,7 @@ class AdapterSubject final : public Subject {
     Reply of_batch = replies[0];
     for (Reply& reply : replies) reply.Clear();
     ReadInParts(requests, replies, (requests.size() + 1) / 2);
-    const auto explains = [&](const Reply& reply) {
-      return reply.outcome == of_batch.outcome || reply.slow_answers != 0;
-    };
-    if (std::ranges::any_of(replies, explains)) return;
+    if (std::ranges::count(replies, of_batch.outcome, &Reply::outcome) != 0) return;
     // The first request is a case's unsplit read, whose reply is always looked at.
     if (replies[0].outcome != Outcome::kBroken) NoteUnrepeated(std::move(of_batch), replies[0]);
   }
