@@ -1,6 +1,8 @@
 """The harness's own speed."""
 
-import os
+import contextlib
+import json
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -24,39 +26,58 @@ def check_file(bench: Bench) -> None:
         with bench.input(work) as file:
             check, read = bench.time(["splitcheck", "check", "--file", file.path], printing(file))
         floor = 10 * read + file.size / model_speed / 1e9
-        row(work, check, floor, f"{check / floor:.2f}x", judged("Within 2x", check <= 2 * floor))
+        row(work, check, floor, f"{check / floor:.2f}x", judged("1.2x", check <= 1.2 * floor))
+
+
+def searches(bench: Bench) -> None:
+    heading(
+        "A default search of a right reader in process, on one thread",
+        *["Reader", "Million split reads a second", "Over text's", "Target"],
+    )
+    speeds = {}
+    for reader in ["right-earlier", "right-jsonl", "right-xml", "right-box-marker"]:
+        check = ["splitcheck", "check", "--reader", reader, "--seed", "1", "--json"]
+        report = json.loads(output_of([*check, "--budget", f"{bench.rounds}s"]))
+        speeds[reader] = report["split_reads"] / report["seconds"]
+        ratio = speeds[reader] / speeds["right-earlier"]
+        row(reader, speeds[reader] / 1e6, f"{ratio:.2f}x", judged("0.5x", ratio >= 0.5))
 
 
 def adapters(bench: Bench) -> None:
     heading(
-        "Driving an adapter through a default search, once it has started",
-        *["Adapter", "The harness's CPU time, s", "The rest of the run, s", "Added", "Target"],
+        "Driving one adapter through a default search, once it has started",
+        *["Adapter", "Its wait for requests, over its time at work", "Target"],
     )
     for name in ["beam", "hadoop"]:
         probe = subprocess.run(
             ["splitcheck", "probe", "--reader", name], capture_output=True, check=False
         )
         if probe.returncode != 0:
-            row(name, "does not start", "", "", "")
+            row(name, "does not start", "")
             continue
-        # Known faults are passed over, as in CI. A run of one case shows what starting costs.
-        known = Path(__file__).parents[2] / "adapters/engines/known" / f"{name}.json"
-        check: Command = ["splitcheck", "check", "--reader", name, "--known", known, "--seed", "1"]
-        check = [*check, "--out", bench.folder / "out"]
-        own_start, start = own_and_whole_seconds([*check, "--cases", "1"])
-        own, whole = own_and_whole_seconds([*check, "--budget", f"{5 * bench.rounds}s"])
-        own, whole = own - own_start, whole - start
-        added = own / (whole - own)
-        row(name, own, whole - own, f"{added:.1%}", judged("Under 20%", added < 0.2))
+        # Known faults are passed over, as in CI.
+        check: Command = ["splitcheck", "check", "--reader", name, "--known", name, "--seed", "1"]
+        check = [*check, "--jobs", "1", "--budget", f"{5 * bench.rounds}s"]
+        idle = share_idle([*check, "--out", bench.folder / "out"])
+        added = idle / (1 - idle)
+        row(name, f"{added:.1%}", judged("Under 10%", added < 0.1))
 
 
-def own_and_whole_seconds(check: Command) -> tuple[float, float]:
-    """A check's CPU time without that of its children, and its elapsed time."""
-    start = time.perf_counter()
+def share_idle(check: Command) -> float:
+    """How often a check's adapter is seen blocked on its input, from the first time that it is."""
+    samples: list[bool] = []
     with subprocess.Popen(check, stdout=subprocess.DEVNULL) as process:
-        # Only until it is reaped does the kernel keep its own time apart.
-        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-        elapsed = time.perf_counter() - start
-        user, system = Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]
+        while process.poll() is None:
+            time.sleep(0.01)
+            with contextlib.suppress(OSError):  # A thread has ended.
+                samples.append(
+                    any(
+                        "pipe_read" in thread.read_text()
+                        for children in Path(f"/proc/{process.pid}/task").glob("*/children")
+                        for child in children.read_text().split()
+                        for thread in Path(f"/proc/{child}/task").glob("*/wchan")
+                    )
+                )
     expect(f"whether {check} reached a verdict", process.returncode in (0, 1, 4), True)
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), elapsed
+    expect("whether the kernel shows where a thread waits", any(samples), True)
+    return statistics.mean(samples[samples.index(True) :])

@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 import statistics
 import subprocess
 from collections import Counter
@@ -17,8 +18,8 @@ KNOWN = ROOT / "adapters/engines/known"
 UNLISTED = "a failure that no rule covers"
 
 
-def report_of(command: Command) -> Any:
-    done = subprocess.run([*command, "--json"], capture_output=True, check=False)
+def report_of(command: Command, *adapter: str | Path) -> Any:
+    done = subprocess.run([*command, "--json", *adapter], capture_output=True, check=False)
     return json.loads(done.stdout)
 
 
@@ -45,7 +46,7 @@ def search(bench: Bench, reader: str, seed: int, *flags: str) -> Run:
     found = [one for entry in entries for one in [entry, *entry["symptoms"]] if one["case"]]
     defects = defects_of(reader, *(one["case"] for one in found)) if found else {}
     seconds: dict[str, float] = {}
-    for one in sorted(found, key=lambda one: one["seconds_before"]):
+    for one in sorted(found, key=operator.itemgetter("seconds_before")):
         seconds.setdefault(defects[one["case"]], one["seconds_before"])
     counts = Counter(defects.get(entry["case"], UNLISTED) for entry in entries)
     return Run(seconds, counts, report["split_reads"] / report["seconds"])

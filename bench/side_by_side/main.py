@@ -14,6 +14,7 @@ from pathlib import Path
 import checking
 import defects
 import growth
+import python_readers
 import reading
 from measure import Bench, DisagreementError
 
@@ -25,10 +26,12 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "start": reading.start,
     "growth": growth.growth,
     "exhaustive": checking.exhaustive,
+    "searches": checking.searches,
     "check-file": checking.check_file,
     "adapters": checking.adapters,
     "hadoop": defects.hadoop,
     "engines": defects.engines,
+    "python": python_readers.caught,
 }
 
 
