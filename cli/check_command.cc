@@ -4,17 +4,17 @@
 #include <algorithm>
 #include <random>
 
-#include "cli/check_file.h"
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/input_flags.h"
-#include "cli/installed_files.h"
 #include "cli/report_flags.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/cancellation.h"
+#include "splitcheck/properties/files.h"
 #include "splitcheck/properties/grammar_format.h"
 #include "splitcheck/properties/quantities.h"
+#include "splitcheck/properties/reference_subject.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"
 
@@ -44,35 +44,35 @@ std::string ListGrammars() {
 
 class Check {
  public:
-  void Declare(Command command) {
-    file_.Declare(command);
-    command.Text("--grammar", "NAME|FILE", grammar_,
-                 "Make the files from an ABNF grammar; `list` names the bundled ones");
-    command.Duration("--budget", budget_,
-                     "How long to search (10s; with --file and an adapter, 30s)");
-    command.Number("--cases", "N", config_.max_cases,
-                   "Search by a count of cases, which repeats exactly with one job");
-    command.Number("--seed", "N", seed_, "The random seed (a new one, which is printed)", 0);
-    command.Flag("--first", config_.first, "Stop at the first failure");
-    command.Number("--exhaustive", "N", exhaustive_,
-                   "Only every string of up to N tokens, under every partition", 0);
-    command.Repeated("--option", "NAME=VALUE", std::bind_front(&InputFlags::Pin, &input_),
-                     "Pin an option or a setting in place of varying it; NAME= is its default");
-    command.Repeated(
-        "--regressions", "PATH",
+  void Declare(CLI::App& command) {
+    AddValue(command, "--file", "PATH", file_, ParsePath,
+             "Check this real file in place of generated ones");
+    command.add_flag("--opaque", opaque_, kOpaqueHelp);
+    AddValue(command, "--grammar", "NAME|FILE", grammar_, ParseText,
+             "Make the files from an ABNF grammar; `list` names the bundled ones");
+    AddValue(command, "--budget", "TIME", budget_, ParseDuration,
+             "How long to search (10s; with --file and an adapter, 30s)");
+    AddValue(command, "--cases", "N", config_.max_cases, AtLeast(1),
+             "Search by a count of cases, which repeats exactly with one job");
+    AddValue(command, "--seed", "N", seed_, ParseSize,
+             "The random seed (a new one, which is printed)");
+    command.add_flag("--first", config_.first, "Stop at the first failure");
+    AddValue(command, "--exhaustive", "N", exhaustive_, ParseSize,
+             "Only every string of up to N tokens, under every partition");
+    AddRepeated(command, "--option", "NAME=VALUE", std::bind_front(&InputFlags::Pin, &input_),
+                "Pin an option or a setting in place of varying it; NAME= is its default");
+    AddRepeated(
+        command, "--regressions", "PATH",
         [this](std::string_view path) { return regressions_.emplace_back(path), Result<void>(); },
         "Saved cases to check first (corpus/regressions, if it exists)");
     DeclareKnown(command, config_.known, &known_path_);
-    command.Flag("--fail-stale", fail_stale_, "Do not pass if a known failure never matched");
-    command.Path("--out", "DIR", out_, "Where failing cases are saved (splitcheck-out)");
-    command.Number(
-        "--jobs", "N", jobs_,
-        "Readers at work at once (one a core, up to 4 for a bundled engine; 1 for your own)");
-    const auto set_shard = [this](std::string_view text) {
-      return ParseShard(text).map([&](Shard shard) { config_.shard = shard; });
-    };
-    command.Value("--shard", "K/N", set_shard,
-                  "Do one part of the search; `merge` joins the parts' JSON");
+    command.add_flag("--fail-stale", fail_stale_, "Do not pass if a known failure never matched");
+    AddValue(command, "--out", "DIR", out_, ParsePath,
+             "Where failing cases are saved (splitcheck-out)");
+    AddValue(command, "--jobs", "N", jobs_, AtLeast(1),
+             "Readers at work at once (one a core, up to 4 for a bundled engine; 1 for your own)");
+    AddValue(command, "--shard", "K/N", config_.shard, ParseShard,
+             "Do one part of the search; `merge` joins the parts' JSON");
     reader_.Declare(command);
     reports_.Declare(command);
     input_.Declare(command);
@@ -80,13 +80,13 @@ class Check {
 
   Result<Exit> Run() {
     if (reader_.wants_list())
-      return ListReaders().and_then(Print).map([] { return Exit::kPassed; });
-    if (grammar_ == "list") return Print(ListGrammars()).map([] { return Exit::kPassed; });
+      return ListReaders().and_then([](auto text) { return Conclude(text); });
+    if (grammar_ == "list") return Conclude(ListGrammars());
     if (grammar_ == "") return BadArgument("--grammar needs a name or a file");
     if (fail_stale_ && !known_path_) return BadArgument("--fail-stale needs --known");
     config_.grammar = grammar_.value_or("");
     std::vector<fs::path> inputs = reader_.Files();
-    for (const std::optional<fs::path>& input : {file_.path(), known_path_}) {
+    for (const std::optional<fs::path>& input : {file_, known_path_}) {
       if (input) inputs.push_back(*input);
     }
     if (!config_.grammar.empty()) inputs.emplace_back(config_.grammar);
@@ -101,7 +101,7 @@ class Check {
     };
     status_.Show("starting the reader");
     Result<Report> report = input_.SplitSize().and_then([&](std::optional<std::uint64_t> size) {
-      return file_.given() ? CheckRealFile() : CheckGenerated(size);
+      return file_ || opaque_ ? CheckRealFile() : CheckGenerated(size);
     });
     status_.Clear();
     if (!report) return Forward(report);
@@ -119,7 +119,7 @@ class Check {
     if (finding.case_path.empty()) {
       SavedCase failing = AsSavedCase(finding.failure);
       failing.is_private = finding.is_private;
-      Result<fs::path> saved = SaveCase(failing, out_.value_or("splitcheck-out"));
+      Result<fs::path> saved = SaveCase(failing, out_);
       if (!saved) {
         status_.Clear();
         return Tell("a failing case could not be saved (see --out): " + saved.error().message);
@@ -168,13 +168,31 @@ class Check {
     if (exhaustive_ || config_.max_cases || config_.shard.count > 1 || !regressions_.empty()) {
       return BadArgument("--file does not go with --exhaustive, --cases, --shard or --regressions");
     }
-    return file_.Check(reader_, input_, budget_, out_.value_or("splitcheck-out"), config_);
+    if (!file_) return BadArgument("--opaque needs --file");
+    // A mistake in the name should not wait for an engine to start.
+    if (auto readable = OpenFile(*file_); !readable && *file_ != "-") {
+      return tl::unexpected(InFile(*file_, readable.error()));
+    }
+    auto subject = reader_.is_reference() ? MakeReferenceSubject(Drive::kSize) : reader_.Start();
+    if (!subject) return Forward(subject);
+    Result<FileCheck> check =
+        FileCheckFor(*file_, input_, opaque_ || grammar_, (*subject)->capabilities());
+    if (!check) return Forward(check);
+    check->budget = budget_;
+    if (!reader_.is_reference() && !budget_) check->budget = std::chrono::seconds(30);
+    check->known = config_.known;
+    check->out = out_;
+    check->on_finding = config_.on_finding;
+    check->on_progress = config_.on_progress;
+    check->stop = config_.stop;
+    return CheckFile(**subject, std::move(*check)).map_error(WithHint);
   }
 
   SearchConfig config_;
-  FileFlags file_;
+  std::optional<fs::path> file_;
+  bool opaque_ = false;
   std::optional<std::string> grammar_;
-  std::optional<fs::path> out_;
+  fs::path out_ = "splitcheck-out";
   std::optional<fs::path> known_path_;
   bool fail_stale_ = false;
   std::vector<fs::path> regressions_;
@@ -190,9 +208,9 @@ class Check {
 
 }  // namespace
 
-void AddCheck(Command root) {
-  root.Add<Check>("check", "Search for a file and a split that a reader gets wrong",
-                  "splitcheck check --budget 30s -- python3 my_adapter.py");
+void AddCheck(CLI::App& root) {
+  AddCommand<Check>(root, "check", "Search for a file and a split that a reader gets wrong",
+                    "splitcheck check --budget 30s -- python3 my_adapter.py");
 }
 
 }  // namespace splitcheck::cli

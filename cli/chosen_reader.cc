@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cli/console.h"
-#include "cli/installed_files.h"
 #include "properties/mutants/mutants.h"
 #include "splitcheck/properties/bundled_adapters.h"
 #include "splitcheck/properties/leftovers.h"
@@ -50,17 +49,17 @@ class UnstartedSubject final : public Subject {
 
 }  // namespace
 
-void ChosenReader::Declare(Command command) {
-  Command group = command.Group(
+void ChosenReader::Declare(CLI::App& command) {
+  AddValue(command, "--timeout", "TIME", timeout_, ParseDuration,
+           "For each request, before scaling to the reader's speed (5s)");
+  command.option_defaults()->group(
       "The reader: `-- ADAPTER...` at the end, or one of these, or else the reference reader");
-  group.Text(
-      "--reader", "NAME", name_,
+  AddValue(
+      command, "--reader", "NAME", name_, ParseText,
       "A bundled adapter, which takes any words after --, or faulty reader; `list` names them");
-  group.Text("--cmd", "TEMPLATE", command_template_,
-             "A command that prints one split: {path} with {k} and {n}, or {start} and {length}");
-  command.Duration("--timeout", timeout_,
-                   "For each request, before scaling to the reader's speed (5s)");
-  command.Trailing(adapter_);
+  AddValue(command, "--cmd", "TEMPLATE", command_template_, ParseText,
+           "A command that prints one split: {path} with {k} and {n}, or {start} and {length}");
+  AddTrailing(command, adapter_);
 }
 
 bool ChosenReader::is_reference() const {
@@ -125,6 +124,11 @@ std::string ChosenReader::ReplayCommand(const std::filesystem::path& saved) cons
   if (!adapter_.empty()) words.emplace_back("--");
   words.insert(words.end(), adapter_.begin(), adapter_.end());
   return CommandToReplay(saved, words);
+}
+
+std::filesystem::path AdaptersFolder() {
+  const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  return (bin / SPLITCHECK_ADAPTERS).lexically_normal();
 }
 
 Result<std::string> ListReaders() {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "splitcheck/properties/bundled_adapters.h"
 #include "splitcheck/properties/subject.h"
 
@@ -16,7 +16,7 @@ namespace splitcheck::cli {
 class ChosenReader {
  public:
   // Adds --reader, --cmd, --timeout and `-- ADAPTER...`.
-  void Declare(Command command);
+  void Declare(CLI::App& command);
 
   // With none of them, the reference reader. An error is a mistake in the arguments.
   Result<SubjectFactory> Factory() const;
@@ -45,6 +45,9 @@ class ChosenReader {
   std::optional<std::chrono::duration<double>> timeout_;
   std::vector<std::string> adapter_;
 };
+
+// The bundled adapters, which are found from where this program lies.
+std::filesystem::path AdaptersFolder();
 
 // The names that --reader takes, with a line on each.
 Result<std::string> ListReaders();

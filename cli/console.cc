@@ -8,7 +8,6 @@
 #include <csignal>
 #include <cstdio>
 
-#include "cli/command.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/files.h"
 
@@ -32,13 +31,25 @@ Result<void> Print(std::string_view bytes) {
   return {};
 }
 
-bool PipeIsClosed() { return pipe_is_closed; }
+int StatusOf(const Result<Exit>& exit) {
+  if (!exit && !pipe_is_closed) Tell(exit.error().message);
+  return static_cast<int>(exit.value_or(pipe_is_closed ? Exit::kClosedPipe : Exit::kBadInput));
+}
+
+Result<Exit> Conclude(std::string_view text, Exit exit) {
+  return Print(text).map([=] { return exit; });
+}
 
 Result<void> Printer::Add(std::string_view bytes) {
   constexpr std::size_t kLargeWrite = std::size_t{64} << 10;
   if (bytes.size() >= kLargeWrite) return Flush().and_then([&] { return Print(bytes); });
   pending_ += bytes;
   return pending_.size() >= kLargeWrite ? Flush() : Result<void>();
+}
+
+Result<Exit> Printer::Finish(const Result<void>& so_far) {
+  const Result<void> flushed = Flush();
+  return (so_far ? flushed : so_far).map([] { return Exit::kPassed; });
 }
 
 Result<void> Printer::Flush() {

@@ -10,19 +10,35 @@
 
 namespace splitcheck::cli {
 
+enum class Exit {
+  kPassed = 0,
+  kViolation = 1,
+  kBadInput = 2,
+  kBroken = 3,
+  kUntested = 4,
+  kInterrupted = 130,
+  kClosedPipe = 141,
+};
+
+// An error is told, and is Exit::kBadInput, unless nobody reads the output any more.
+int StatusOf(const Result<Exit>& exit);
+
 // Unbuffered.
 Result<void> Print(std::string_view bytes);
 
-// Whether Print has failed because nobody reads its output, which is no cause for a message.
-bool PipeIsClosed();
+// Prints a command's last output, and gives `exit` if it could.
+Result<Exit> Conclude(std::string_view text, Exit exit = Exit::kPassed);
 
 // Gathers small pieces of output into large writes.
 class Printer {
  public:
   Result<void> Add(std::string_view bytes);
-  Result<void> Flush();
+  // Prints the rest, also after an error in `so_far`. Gives the first error.
+  Result<Exit> Finish(const Result<void>& so_far);
 
  private:
+  Result<void> Flush();
+
   std::string pending_;
 };
 

@@ -1,6 +1,5 @@
 #include <strings.h>
 
-#include "cli/check_file.h"
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "cli/fuzz_programs.h"
@@ -25,15 +24,15 @@ constexpr std::uint64_t kLargestKeptFile = std::uint64_t{1} << 20;
 
 class CorpusAdd {
  public:
-  void Declare(Command command) {
-    command.Positionals("FILE", files_,
-                        "A case file, a libFuzzer artifact, or with --split-size any file");
-    command.Text("--name", "NAME", name_, "The test's name");
-    command.Text("--note", "TEXT", note_, "What the case is about");
-    command.Path("--corpus", "DIR", corpus_, "Where regressions/ is (corpus)");
-    command.Text("--target", "TARGET", target_,
-                 "The fuzz target that an artifact is for, and whose reader shrinks the case");
-    command.Flag("--opaque", opaque_, kOpaqueHelp);
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "FILE", files_,
+                   "A case file, a libFuzzer artifact, or with --split-size any file");
+    AddValue(command, "--name", "NAME", name_, ParseText, "The test's name");
+    AddValue(command, "--note", "TEXT", note_, ParseText, "What the case is about");
+    AddValue(command, "--corpus", "DIR", corpus_, ParsePath, "Where regressions/ is (corpus)");
+    AddValue(command, "--target", "TARGET", target_, ParseText,
+             "The fuzz target that an artifact is for, and whose reader shrinks the case");
+    command.add_flag("--opaque", opaque_, kOpaqueHelp);
     reader_.Declare(command);
     input_.Declare(command);
   }
@@ -42,7 +41,7 @@ class CorpusAdd {
     if (name_ && files_.size() > 1) return BadArgument("--name goes with one file");
     stop_ = StopOnSignals();
     const Cancellation cancellation(stop_);
-    for (const std::string& file : files_) {
+    for (const fs::path& file : files_) {
       caveats_.clear();
       Result<fuzz::Kept> kept = Add(file);
       if (!kept && stop_.stop_requested()) return Exit::kInterrupted;
@@ -176,7 +175,7 @@ class CorpusAdd {
         .is_private = true};
   }
 
-  std::vector<std::string> files_;
+  std::vector<fs::path> files_;
   std::optional<std::string> name_;
   std::optional<std::string> note_;
   std::optional<std::string> target_;
@@ -190,8 +189,8 @@ class CorpusAdd {
 
 }  // namespace
 
-void AddCorpusAdd(Command corpus) {
-  corpus.Add<CorpusAdd>("add", "Keep a case as a regression, shrunk if it fails",
+void AddCorpusAdd(CLI::App& corpus) {
+  AddCommand<CorpusAdd>(corpus, "add", "Keep a case as a regression, shrunk if it fails",
                         "splitcheck corpus add orders.csv --split-size 4096 --name cr-at-cut");
 }
 

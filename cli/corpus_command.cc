@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/fuzz_programs.h"
 #include "splitcheck/fuzz/corpus.h"
@@ -18,19 +18,20 @@ namespace fs = std::filesystem;
 
 class CorpusList {
  public:
-  void Declare(Command command) { command.Path("--corpus", "DIR", corpus_, "The corpus (corpus)"); }
+  void Declare(CLI::App& command) {
+    AddValue(command, "--corpus", "DIR", corpus_, ParsePath, "The corpus (corpus)");
+  }
 
   Result<Exit> Run() const {
-    const fs::path corpus = corpus_.value_or("corpus");
-    if (!fs::is_directory(corpus)) return BadArgument("there is no folder " + corpus.string());
+    if (!fs::is_directory(corpus_)) return BadArgument("there is no folder " + corpus_.string());
     std::string text;
-    for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(corpus), {})) {
+    for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(corpus_), {})) {
       if (!fs::is_directory(folder) || folder.filename() == "dictionaries") continue;
       Result<std::string> listed = List(folder);
       if (!listed) return Forward(listed);
       text += fmt::format("{}: {}", Escape(folder.filename().string()), *listed);
     }
-    return Print(text).map([] { return Exit::kPassed; });
+    return Conclude(text);
   }
 
  private:
@@ -55,23 +56,23 @@ class CorpusList {
     return text;
   }
 
-  std::optional<fs::path> corpus_;
+  fs::path corpus_ = "corpus";
 };
 
 class CorpusPrune {
  public:
-  void Declare(Command command) {
-    command.Positionals("TARGET", targets_, "As for `fuzz`", /*required=*/false);
-    command.Path("--corpus", "DIR", corpus_, "The corpus (corpus)");
-    command.Path("--from", "DIR", from_, "Take in what the campaign with this --out has learned");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "TARGET", targets_, "As for `fuzz`")->required(false);
+    AddValue(command, "--corpus", "DIR", corpus_, ParsePath, "The corpus (corpus)");
+    AddValue(command, "--from", "DIR", from_, ParsePath,
+             "Take in what the campaign with this --out has learned");
   }
 
   Result<Exit> Run() const {
     if (from_ && !fs::is_directory(*from_ / "work")) {
       return BadArgument("no campaign has run in " + from_->string());
     }
-    Result<std::vector<fuzz::Program>> programs =
-        FindPrograms(targets_, corpus_.value_or("corpus"));
+    Result<std::vector<fuzz::Program>> programs = FindPrograms(targets_, corpus_);
     if (!programs) return Forward(programs);
     const std::stop_token stop = StopOnSignals();
     Exit exit = Exit::kPassed;
@@ -92,19 +93,20 @@ class CorpusPrune {
   }
 
  private:
-  std::vector<std::string> targets_;
-  std::optional<fs::path> corpus_;
+  std::vector<fs::path> targets_;
+  fs::path corpus_ = "corpus";
   std::optional<fs::path> from_;
 };
 
 }  // namespace
 
-void AddCorpus(Command root) {
-  Command corpus = root.Subcommand("corpus", "Look after the regressions and the fuzzers' seeds",
-                                   "splitcheck corpus list");
+void AddCorpus(CLI::App& root) {
+  CLI::App& corpus =
+      *root.add_subcommand("corpus", "Look after the regressions and the fuzzers' seeds");
+  corpus.footer("Example:\n  splitcheck corpus list");
   AddCorpusAdd(corpus);
-  corpus.Add<CorpusList>("list", "Show the cases and the seeds", "splitcheck corpus list");
-  corpus.Add<CorpusPrune>("prune", "Drop the seeds that add no coverage; regressions stay",
+  AddCommand<CorpusList>(corpus, "list", "Show the cases and the seeds", "splitcheck corpus list");
+  AddCommand<CorpusPrune>(corpus, "prune", "Drop the seeds that add no coverage; regressions stay",
                           "splitcheck corpus prune --from splitcheck-fuzz");
 }
 

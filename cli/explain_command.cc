@@ -33,10 +33,10 @@ Result<void> PrintJson(const Input& input, std::span<const Split> splits, Printe
 
 class Explain {
  public:
-  void Declare(Command command) {
-    command.Positionals("FILE", paths_, "The file");
-    command.Flag("--json", json_, "Print every record of every split as JSON");
-    DeclareQuotesAnywhere(command, quotes_anywhere_);
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "FILE", paths_, "The file");
+    command.add_flag("--json", json_, "Print every record of every split as JSON");
+    flags_.DeclareQuotesAnywhere(command);
     flags_.Declare(command);
   }
 
@@ -46,27 +46,24 @@ class Explain {
     if (!size) return Forward(size);
     Result<Input> input = OpenInput(paths_[0], flags_);
     if (!input) return Forward(input);
-    if (quotes_anywhere_) input->stray_quotes = StrayQuotes::kOpen;
     auto splits = input->Plan(size->value_or(kDefaultSplitSize));
     if (!splits) return Forward(splits);
     Printer out;
-    const Result<void> printed = (json_ ? PrintJson : PrintDrawing)(*input, *splits, out);
-    Result<void> flushed = out.Flush();
-    return printed.and_then([&] { return flushed; }).map([] { return Exit::kPassed; });
+    return out.Finish((json_ ? PrintJson : PrintDrawing)(*input, *splits, out));
   }
 
  private:
-  std::vector<std::string> paths_;
+  std::vector<std::filesystem::path> paths_;
   bool json_ = false;
-  bool quotes_anywhere_ = false;
   InputFlags flags_;
 };
 
 }  // namespace
 
-void AddExplain(Command root) {
-  root.Add<Explain>("explain", "Draw the cuts in a file, and the records that each split reads",
-                    "splitcheck explain --split-size 13 three-lines.txt");
+void AddExplain(CLI::App& root) {
+  AddCommand<Explain>(root, "explain",
+                      "Draw the cuts in a file, and the records that each split reads",
+                      "splitcheck explain --split-size 13 three-lines.txt");
 }
 
 }  // namespace splitcheck::cli

@@ -10,15 +10,16 @@ namespace {
 
 class Export {
  public:
-  void Declare(Command command) {
-    command.Positionals("CASE", paths_, "A case file");
-    command.Path("--out", "DIR", out_, "Where to write (splitcheck-export/ and the case's name)");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "CASE", paths_, "A case file");
+    AddValue(command, "--out", "DIR", out_, ParsePath,
+             "Where to write (splitcheck-export/ and the case's name)");
     reader_.Declare(command);
   }
 
   Result<Exit> Run() const {
     const std::stop_token stop = StopOnSignals();
-    auto cases = LoadCases(std::vector<std::filesystem::path>(paths_.begin(), paths_.end()));
+    auto cases = LoadCases(paths_);
     if (!cases) return Forward(cases);
     if (cases->size() != 1) return BadArgument("export takes one case");
     const SavedCase& saved = cases->front();
@@ -46,7 +47,7 @@ class Export {
     Result<std::string> markdown = Write(report, saved.value, folder);
     if (!markdown) return Forward(markdown);
     Tell("wrote " + (folder / kMarkdownName).string() + " and the files beside it");
-    return Print(*markdown).map([] { return Exit::kPassed; });
+    return Conclude(*markdown);
   }
 
  private:
@@ -65,16 +66,17 @@ class Export {
     return WriteFileAtomically(folder / kMarkdownName, markdown).map([&] { return markdown; });
   }
 
-  std::vector<std::string> paths_;
+  std::vector<std::filesystem::path> paths_;
   std::optional<std::filesystem::path> out_;
   ChosenReader reader_;
 };
 
 }  // namespace
 
-void AddExport(Command root) {
-  root.Add<Export>("export", "Write a case's input and a bug report that needs no splitcheck",
-                   "splitcheck export splitcheck-out/lost-2fa87da5c7.json --reader duckdb");
+void AddExport(CLI::App& root) {
+  AddCommand<Export>(root, "export",
+                     "Write a case's input and a bug report that needs no splitcheck",
+                     "splitcheck export splitcheck-out/lost-2fa87da5c7.json --reader duckdb");
 }
 
 }  // namespace splitcheck::cli

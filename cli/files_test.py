@@ -246,6 +246,8 @@ class BadInput(CommandTest):
             ("--seed.*twice", "check", "--seed", 1, "--seed", 2),
         ]:
             self.assertEqual(self.assert_refused(pattern, *arguments), b"")
+        self.assert_refused("adapter's command after it", "check", "--")
+        self.assert_refused("not expected", "corpus", "list", "--", name)
         self.assertEqual(self.output("read", name, "--delimiter=--count"), b"a\nb\n")
         self.assertEqual(self.output("read", name, "--delimiter", "--"), b"a\ncountb\n")
         self.assertEqual(self.output("read", name, "--count", "--jobs", 2, "--jobs=2"), b"1\n")

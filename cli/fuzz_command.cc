@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/fuzz_programs.h"
 #include "splitcheck/properties/files.h"
@@ -31,42 +31,41 @@ bool IsInputOf(const fuzz::CampaignConfig& config, const fs::path& file) {
 
 class Fuzz {
  public:
-  void Declare(Command command) {
-    command.Positionals("TARGET", targets_,
-                        "Bundled targets by name, or libFuzzer programs by path (all bundled ones)",
-                        /*required=*/false);
-    command.Duration("--budget", budget_, "How long to fuzz (1h)");
-    command.Number("--jobs", "N", jobs_, "Programs at work at once (all cores)");
-    command.Path("--corpus", "DIR", corpus_, "Seeds, dictionaries and regressions (corpus)");
-    command.Path("--out", "DIR", out_,
-                 "For failing cases, the working corpus and the summary (splitcheck-fuzz)");
-    command.Duration("--timeout", timeout_, "An input that takes longer is a finding (10s)");
-    command.Number("--memory", "SIZE", memory_, "An input that takes more is a finding (2GiB)",
-                   std::uint64_t{64} << 20);
-    command.Flag("--json", json_, "Print JSON in place of text");
-    command.Path("--html", "FILE", html_, "Write the page here as well");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "TARGET", targets_,
+                   "Bundled targets by name, or libFuzzer programs by path (all bundled ones)")
+        ->required(false);
+    AddValue(command, "--budget", "TIME", config_.budget, ParseDuration, "How long to fuzz (1h)");
+    AddValue(command, "--jobs", "N", config_.jobs, AtLeast(1),
+             "Programs at work at once (all cores)");
+    AddValue(command, "--corpus", "DIR", corpus_, ParsePath,
+             "Seeds, dictionaries and regressions (corpus)");
+    AddValue(command, "--out", "DIR", config_.out, ParsePath,
+             "For failing cases, the working corpus and the summary (splitcheck-fuzz)");
+    AddValue(command, "--timeout", "TIME", timeout_, ParseDuration,
+             "An input that takes longer is a finding (10s)");
+    AddValue(command, "--memory", "SIZE", memory_, AtLeast(64 << 20),
+             "An input that takes more is a finding (2GiB)");
+    command.add_flag("--json", json_, "Print JSON in place of text");
+    AddValue(command, "--html", "FILE", html_, ParsePath, "Write the page here as well");
   }
 
   Result<Exit> Run() {
-    if (jobs_ > kMostJobs) return BadArgument("--jobs takes up to 1024");
+    if (config_.jobs > kMostJobs) return BadArgument("--jobs takes up to 1024");
     Result<std::vector<fuzz::Program>> programs = FindPrograms(targets_, corpus_);
     if (!programs) return Forward(programs);
-    fuzz::CampaignConfig config{.programs = std::move(*programs),
-                                .jobs = jobs_.value_or(UsableCores()),
-                                .out = out_.value_or("splitcheck-fuzz"),
-                                .on_progress = std::bind_front(&Fuzz::Show, this)};
-    if (budget_) config.budget = *budget_;
-    if (timeout_) config.limits.time = std::chrono::ceil<std::chrono::seconds>(*timeout_);
-    if (memory_) config.limits.megabytes = *memory_ >> 20;
-    if (html_ && IsInputOf(config, *html_)) {
+    config_.programs = std::move(*programs);
+    if (timeout_) config_.limits.time = std::chrono::ceil<std::chrono::seconds>(*timeout_);
+    if (memory_) config_.limits.megabytes = *memory_ >> 20;
+    if (html_ && IsInputOf(config_, *html_)) {
       return BadArgument("--html " + html_->string() + " would overwrite an input of the campaign");
     }
 
-    config.stop = StopOnSignals();
-    Result<fuzz::Summary> summary = fuzz::RunCampaign(config);
+    config_.stop = StopOnSignals();
+    Result<fuzz::Summary> summary = fuzz::RunCampaign(config_);
     status_.Clear();
     if (!summary) return Forward(summary);
-    Tell(summary->error.value_or("the page is " + (config.out / "summary.html").string()));
+    Tell(summary->error.value_or("the page is " + (config_.out / "summary.html").string()));
     // One form that cannot be written must not cost the other.
     Result<void> page = html_ ? WriteFileAtomically(*html_, RenderHtml(*summary)) : Result<void>();
     Result<void> printed = Print(json_ ? RenderJson(*summary) : RenderText(*summary));
@@ -88,13 +87,13 @@ class Fuzz {
                              Counted(edges, "edge"), Counted(summary.findings.size(), "finding")));
   }
 
-  std::vector<std::string> targets_;
-  std::optional<std::chrono::duration<double>> budget_;
+  std::vector<fs::path> targets_;
+  fuzz::CampaignConfig config_{.jobs = UsableCores(),
+                               .out = "splitcheck-fuzz",
+                               .on_progress = std::bind_front(&Fuzz::Show, this)};
   std::optional<std::chrono::duration<double>> timeout_;
-  std::optional<std::uint64_t> jobs_;
   std::optional<std::uint64_t> memory_;
   std::optional<fs::path> corpus_;
-  std::optional<fs::path> out_;
   std::optional<fs::path> html_;
   bool json_ = false;
   StatusLine status_;
@@ -102,9 +101,9 @@ class Fuzz {
 
 }  // namespace
 
-void AddFuzz(Command root) {
-  root.Add<Fuzz>("fuzz", "Run fuzzers on all cores, and sum up what they find",
-                 "splitcheck fuzz --budget 8h");
+void AddFuzz(CLI::App& root) {
+  AddCommand<Fuzz>(root, "fuzz", "Run fuzzers on all cores, and sum up what they find",
+                   "splitcheck fuzz --budget 8h");
 }
 
 }  // namespace splitcheck::cli

@@ -64,11 +64,11 @@ Result<fuzz::Program> FindProgram(const std::string& target,
 
 }  // namespace
 
-Result<std::vector<fuzz::Program>> FindPrograms(const std::vector<std::string>& targets,
+Result<std::vector<fuzz::Program>> FindPrograms(const std::vector<fs::path>& targets,
                                                 const std::optional<fs::path>& corpus) {
   if (targets.empty()) return BundledPrograms(corpus);
   std::vector<fuzz::Program> programs;
-  for (const std::string& target : targets) {
+  for (const std::string target : targets) {
     Result<fuzz::Program> program = FindProgram(target, corpus);
     if (!program) return Forward(program);
     // A target's name is also that of its folder of inputs.

@@ -77,6 +77,7 @@ Result<Encoding> ChooseEncoding(const fs::path& name, std::string_view head, Cod
 template <typename Peek>
 Result<void> Settle(Peek peek, const InputFlags& flags, Input& input) {
   ReadOptions& options = input.options = flags.options();
+  input.stray_quotes = flags.stray_quotes();
   auto head = peek(kForeignBytes);
   if (head && MayBeCompressed(*head)) head = peek(kSniffBytes);
   if (!head) return Forward(head);
@@ -154,11 +155,6 @@ Error WithHint(Error error) {
   return error;
 }
 
-void DeclareQuotesAnywhere(Command command, bool& given) {
-  command.Flag("--quotes-anywhere", given,
-               "With --quote, one inside a field opens a quotation too");
-}
-
 std::string ShownPath(const fs::path& path) {
   std::string shown;
   for (std::string_view rest = path.native(); !rest.empty();) {
@@ -217,9 +213,36 @@ Result<Input> OpenInputOrStream(const fs::path& path, const InputFlags& flags) {
   return input;
 }
 
-Result<std::vector<fs::path>> ListInputs(const std::vector<std::string>& paths) {
+Result<FileCheck> FileCheckFor(const fs::path& path, const InputFlags& input, bool opaque,
+                               const Capabilities& can) {
+  Result<std::optional<std::uint64_t>> split_size = input.SplitSize();
+  if (!split_size) return Forward(split_size);
+  FileCheck check{.path = path,
+                  .options = input.options(),
+                  .pins = input.pins(),
+                  .opaque = opaque || ImpliesOpaque(can),
+                  .split_size = *split_size};
+  if (check.opaque) {
+    // The bytes of any other codec are the reader's own business.
+    const Codec named = CodecOfFileName(path.filename().native());
+    if (!input.IsGiven(Option::kCodec) && std::ranges::count(can.codecs, named) != 0) {
+      check.options.codec = named;
+    }
+  } else if (Result<Input> opened = OpenInput(path, input)) {
+    check.options = opened->options;
+  } else {
+    if (opened.error().cause == ErrorCause::kUnsupported) {
+      opened.error().message += "; --opaque checks a reader on a file of any format";
+    }
+    return Forward(opened);
+  }
+  BlameForBusErrors(path);
+  return check;
+}
+
+Result<std::vector<fs::path>> ListInputs(const std::vector<fs::path>& paths) {
   std::vector<fs::path> all;
-  for (const fs::path path : paths) {
+  for (const fs::path& path : paths) {
     auto files = path == "-" ? std::vector{path} : ListInputFiles({&path, 1});
     if (!files) return files;
     if (auto shown = files->empty() ? RefuseHiddenFiles(path) : Result<void>(); !shown)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/input_flags.h"
+#include "splitcheck/properties/real_files.h"
 #include "splitcheck/reader/plan.h"
 #include "splitcheck/reader/print_records.h"
 
@@ -39,13 +40,20 @@ Result<Input> OpenInput(const std::filesystem::path& path, const InputFlags& fla
 // The same, but `-`, pipes and devices are opened as streams.
 Result<Input> OpenInputOrStream(const std::filesystem::path& path, const InputFlags& flags);
 
-void DeclareQuotesAnywhere(Command command, bool& given);
+inline constexpr const char* kOpaqueHelp =
+    "The real file is of any format, so compare only with the unsplit read";
+
+// A check of `path` with the options that the flags and the file call for. It is opaque if that is
+// asked for, or if the reader has a grammar or a writer.
+Result<FileCheck> FileCheckFor(const std::filesystem::path& path, const InputFlags& input,
+                               bool opaque, const Capabilities& can);
 
 // As Escape(), but printable UTF-8 stays as it is, so that the path can be used.
 std::string ShownPath(const std::filesystem::path& path);
 
 // Expands directories, and refuses one whose files are all hidden. `-` stays as it is.
-Result<std::vector<std::filesystem::path>> ListInputs(const std::vector<std::string>& paths);
+Result<std::vector<std::filesystem::path>> ListInputs(
+    const std::vector<std::filesystem::path>& paths);
 
 // Up to `count` stored bytes.
 Result<std::string> ReadBytes(const ByteSource& source, std::uint64_t offset, std::uint64_t count);

@@ -8,15 +8,17 @@
 
 namespace splitcheck::cli {
 
-void InputFlags::Declare(const Command& command) {
-  Command group = command.Group("Planning");
-  group.Number("--split-size", "SIZE", split_size_,
-               "Bytes in a split, such as 13 or 64MiB (128MiB)");
-  group.Number("--min-size", "SIZE", min_size_, "Or, as in Hadoop: max(min size, ...", 0);
-  group.Number("--max-size", "SIZE", max_size_, "... min(max size, ...");
-  group.Number("--block-size", "SIZE", block_size_, "... block size))");
+void InputFlags::Declare(CLI::App& command) {
+  command.option_defaults()->group("Planning");
+  AddValue(command, "--split-size", "SIZE", split_size_, AtLeast(1),
+           "Bytes in a split, such as 13 or 64MiB (128MiB)");
+  AddValue(command, "--min-size", "SIZE", min_size_, ParseSize,
+           "Or, as in Hadoop: max(min size, ...");
+  AddValue(command, "--max-size", "SIZE", max_size_, AtLeast(1), "... min(max size, ...");
+  AddValue(command, "--block-size", "SIZE", block_size_, AtLeast(1), "... block size))");
 
-  group = command.Group("Format (BYTES and BYTE take C escapes such as \\r\\n and \\x01)");
+  command.option_defaults()->group(
+      "Format (BYTES and BYTE take C escapes such as \\r\\n and \\x01)");
   for (const OptionSpec& option : AllOptions()) {
     if (option.help.empty()) continue;
     std::string flag = "--" + std::string(option.name);
@@ -32,17 +34,22 @@ void InputFlags::Declare(const Command& command) {
         return SetEscapedOption(option, text, pins_.values);
       });
     };
-    group.Value(flag, std::string(option.placeholder), parse, std::string(option.help));
+    AddValue(command, flag, std::string(option.placeholder), parse, std::string(option.help));
   }
-  group.Number("--max-record-size", "SIZE", max_record_size_, "A longer record is an error (1GiB)",
-               0);
+  AddValue(command, "--max-record-size", "SIZE", max_record_size_, ParseSize,
+           "A longer record is an error (1GiB)");
+}
+
+void InputFlags::DeclareQuotesAnywhere(CLI::App& command) {
+  command.add_flag("--quotes-anywhere", quotes_anywhere_,
+                   "With --quote, one inside a field opens a quotation too");
 }
 
 Result<void> InputFlags::Pin(std::string_view text) { return ParsePin(text, pins_); }
 
 ReadOptions InputFlags::options() const {
   ReadOptions options = ToReadOptions(pins_.values);
-  options.max_record_bytes = max_record_size_.value_or(options.max_record_bytes);
+  options.max_record_bytes = max_record_size_;
   return options;
 }
 

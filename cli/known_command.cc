@@ -17,19 +17,19 @@ namespace fs = std::filesystem;
 
 class KnownAdd {
  public:
-  void Declare(Command command) {
-    command.Positionals("CASE", paths_, "Case files that fail, or folders of them");
-    command.Path("--known", "FILE", file_, "The file to add to (known.json)");
-    command.Text("--name", "NAME", name_, "The rule's name (the case's)");
-    command.Text("--reason", "TEXT", reason_, "Why it is accepted (the trigger, in words)");
-    command.Text("--link", "URL", link_, "Where it is tracked");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "CASE", paths_, "Case files that fail, or folders of them");
+    AddValue(command, "--known", "FILE", file_, ParsePath, "The file to add to (known.json)");
+    AddValue(command, "--name", "NAME", name_, ParseText, "The rule's name (the case's)");
+    AddValue(command, "--reason", "TEXT", reason_, ParseText,
+             "Why it is accepted (the trigger, in words)");
+    AddValue(command, "--link", "URL", link_, ParseText, "Where it is tracked");
     reader_.Declare(command);
   }
 
   Result<Exit> Run() const {
     const std::stop_token stop = StopOnSignals();
-    const fs::path path = file_.value_or("known.json");
-    auto cases = LoadCases(std::vector<fs::path>(paths_.begin(), paths_.end()));
+    auto cases = LoadCases(paths_);
     if (!cases) return Forward(cases);
     if (cases->empty()) return BadArgument("there is no case to add");
     for (const SavedCase& saved : *cases) {
@@ -37,7 +37,7 @@ class KnownAdd {
         return BadArgument(Escape(saved.path.string()) +
                            " is private, and a rule would hold some of its bytes");
     }
-    Result<KnownFile> file = KnownFile::Open(path);
+    Result<KnownFile> file = KnownFile::Open(file_);
     if (!file) return Forward(file);
     Result<std::unique_ptr<Subject>> subject = reader_.Start();
     if (!subject) return Forward(subject);
@@ -49,13 +49,13 @@ class KnownAdd {
         Result<std::unique_ptr<Format>> format =
             ChooseFormat(**subject, {}, GrammarOf(saved, **subject));
         if (!format && format.error().cause == ErrorCause::kBrokenSubject)
-          return Broken(format.error().message);
+          return Tell(format.error().message), Exit::kBroken;
         if (!format) return Forward(format);
         checker = std::make_unique<Checker>(**subject, std::move(*format));
       }
       const Verdict verdict = checker->Check(saved.value);
       if (stop.stop_requested()) return Exit::kInterrupted;
-      if (verdict.status == Verdict::Status::kBroken) return Broken(verdict.message);
+      if (verdict.status == Verdict::Status::kBroken) return Tell(verdict.message), Exit::kBroken;
       if (verdict.failures.empty()) {
         const std::string why = verdict.message.empty() ? "" : ": " + verdict.message;
         return tl::unexpected(
@@ -64,15 +64,14 @@ class KnownAdd {
       for (const Failure& failure : verdict.failures) {
         const std::string name =
             name_.value_or(saved.name.empty() ? saved.path.stem().string() : saved.name);
-        Result<std::string> added =
-            file->Add(*checker, failure, {name, reason_.value_or(""), link_.value_or("")}, stop);
+        Result<std::string> added = file->Add(*checker, failure, {name, reason_, link_}, stop);
         if (stop.stop_requested()) return Exit::kInterrupted;
         if (!added) return Forward(added);
         text += fmt::format("{}: {}\n", Escape(saved.path.string()), Printable(*added));
       }
     }
     if (Result<void> written = file->Save(); !written) return Forward(written);
-    return Print(text).map([] { return Exit::kPassed; });
+    return Conclude(text);
   }
 
  private:
@@ -83,25 +82,21 @@ class KnownAdd {
     return named ? saved.value.format.substr(kPrefix.size()) : "";
   }
 
-  static Exit Broken(const std::string& why) {
-    Tell(why);
-    return Exit::kBroken;
-  }
-
-  std::vector<std::string> paths_;
-  std::optional<fs::path> file_;
+  std::vector<fs::path> paths_;
+  fs::path file_ = "known.json";
   std::optional<std::string> name_;
-  std::optional<std::string> reason_;
-  std::optional<std::string> link_;
+  std::string reason_;
+  std::string link_;
   ChosenReader reader_;
 };
 
 }  // namespace
 
-void AddKnown(Command root) {
+void AddKnown(CLI::App& root) {
   const std::string example = "splitcheck known add case.json --known known.json --reader duckdb";
-  root.Subcommand("known", "Look after a file of known failures", example)
-      .Add<KnownAdd>("add", "Write the rule for a case's trigger", example);
+  CLI::App& known = *root.add_subcommand("known", "Look after a file of known failures");
+  known.footer("Example:\n  " + example);
+  AddCommand<KnownAdd>(known, "add", "Write the rule for a case's trigger", example.c_str());
 }
 
 }  // namespace splitcheck::cli

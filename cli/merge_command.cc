@@ -7,16 +7,16 @@ namespace {
 
 class Merge {
  public:
-  void Declare(Command command) {
-    command.Positionals("REPORT", paths_, "What `check --shard K/N --json` printed, for every K");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "REPORT", paths_,
+                   "What `check --shard K/N --json` printed, for every K");
     reports_.Declare(command);
   }
 
   Result<Exit> Run() const {
-    const std::vector<std::filesystem::path> inputs(paths_.begin(), paths_.end());
-    if (auto safe = reports_.CheckNoneIs(inputs); !safe) return Forward(safe);
+    if (auto safe = reports_.CheckNoneIs(paths_); !safe) return Forward(safe);
     std::vector<Report> shards;
-    for (const std::string& path : paths_) {
+    for (const std::filesystem::path& path : paths_) {
       Result<std::string> text = ReadWholeFile(path);
       if (!text) return Forward(text);
       Result<Report> shard = ParseReport(*text);
@@ -27,15 +27,15 @@ class Merge {
   }
 
  private:
-  std::vector<std::string> paths_;
+  std::vector<std::filesystem::path> paths_;
   ReportFlags reports_;
 };
 
 }  // namespace
 
-void AddMerge(Command root) {
-  root.Add<Merge>("merge", "Join the reports of a sharded check into one",
-                  "splitcheck merge shard-*.json --html report.html");
+void AddMerge(CLI::App& root) {
+  AddCommand<Merge>(root, "merge", "Join the reports of a sharded check into one",
+                    "splitcheck merge shard-*.json --html report.html");
 }
 
 }  // namespace splitcheck::cli

@@ -9,8 +9,8 @@ namespace {
 
 class ProbeCommand {
  public:
-  void Declare(Command command) {
-    command.Flag("--json", json_, "Print JSON in place of text");
+  void Declare(CLI::App& command) {
+    command.add_flag("--json", json_, "Print JSON in place of text");
     reader_.Declare(command);
   }
 
@@ -40,9 +40,10 @@ class ProbeCommand {
 
 }  // namespace
 
-void AddProbe(Command root) {
-  root.Add<ProbeCommand>("probe", "Print a reader's dialect, and who owns a record on a cut",
-                         "splitcheck probe --cmd 'split -n l/{k}/{n} {path}'");
+void AddProbe(CLI::App& root) {
+  AddCommand<ProbeCommand>(root, "probe",
+                           "Print a reader's dialect, and who owns a record on a cut",
+                           "splitcheck probe --cmd 'split -n l/{k}/{n} {path}'");
 }
 
 }  // namespace splitcheck::cli

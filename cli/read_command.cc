@@ -32,15 +32,13 @@ Result<void> RefuseOutputAsInput(const std::vector<std::filesystem::path>& files
 
 class Read {
  public:
-  void Declare(Command command) {
-    command.Positionals("PATH", paths_, "Files, folders of them, or - for standard input");
-    const auto set_range = [this](std::string_view text) {
-      return ParseRange(text).map([&](Range range) { range_ = range; });
-    };
-    command.Value("--range", "START:LENGTH", set_range, "Only the records that this split owns");
-    command.Flag("--count", count_, "Print only the number of records");
-    command.Number("--jobs", "N", jobs_, "Threads; the output is the same (1)");
-    DeclareQuotesAnywhere(command, quotes_anywhere_);
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "PATH", paths_, "Files, folders of them, or - for standard input");
+    AddValue(command, "--range", "START:LENGTH", range_, ParseRange,
+             "Only the records that this split owns");
+    command.add_flag("--count", count_, "Print only the number of records");
+    AddValue(command, "--jobs", "N", jobs_, AtLeast(1), "Threads; the output is the same (1)");
+    flags_.DeclareQuotesAnywhere(command);
     flags_.Declare(command);
   }
 
@@ -56,37 +54,29 @@ class Read {
 
     Printer printer;
     PrintJob job{.next_input = [this] { return OpenNextFile(); },
-                 .threads = jobs_.value_or(1),
+                 .threads = jobs_,
                  .range = range_,
                  .split_size = *size};
     if (!count_) job.write = [&](std::string_view bytes) { return printer.Add(bytes); };
     Result<PrintTotals> totals = PrintRecords(job);
-    Result<void> flushed = printer.Flush();
-    if (!totals) return Forward(totals);
-    if (!flushed) return Forward(flushed);
+    if (auto printed = printer.Finish(totals.map([](PrintTotals) {})); !printed) return printed;
     if (totals->dropped_lines != 0) {
       Tell("dropped " + Counted(totals->dropped_lines, "line") + " at or over --max-line-length");
     }
-    return Print(count_ ? std::to_string(totals->records) + '\n' : "").map([] {
-      return Exit::kPassed;
-    });
+    return Conclude(count_ ? std::to_string(totals->records) + '\n' : "");
   }
 
  private:
   Result<std::optional<PrintInput>> OpenNextFile() {
     if (next_file_ == files_.size()) return std::nullopt;
     const std::filesystem::path& path = files_[next_file_++];
-    Result<Input> input = range_ ? OpenInput(path, flags_) : OpenInputOrStream(path, flags_);
-    if (!input) return Forward(input);
-    if (quotes_anywhere_) input->stray_quotes = StrayQuotes::kOpen;
-    return std::move(*input);
+    return range_ ? OpenInput(path, flags_) : OpenInputOrStream(path, flags_);
   }
 
-  std::vector<std::string> paths_;
+  std::vector<std::filesystem::path> paths_;
   std::optional<Range> range_;
   bool count_ = false;
-  bool quotes_anywhere_ = false;
-  std::optional<std::uint64_t> jobs_;
+  std::uint64_t jobs_ = 1;
   InputFlags flags_;
 
   std::vector<std::filesystem::path> files_;
@@ -95,9 +85,9 @@ class Read {
 
 }  // namespace
 
-void AddRead(Command root) {
-  root.Add<Read>("read", "Print each record and a line feed",
-                 "splitcheck read --range 134217728:134217728 --count events.txt.bz2");
+void AddRead(CLI::App& root) {
+  AddCommand<Read>(root, "read", "Print each record and a line feed",
+                   "splitcheck read --range 134217728:134217728 --count events.txt.bz2");
 }
 
 }  // namespace splitcheck::cli

@@ -10,8 +10,8 @@ namespace {
 
 class ReplayCommand {
  public:
-  void Declare(Command command) {
-    command.Positionals("CASE", paths_, "Case files, or folders of them");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "CASE", paths_, "Case files, or folders of them");
     DeclareKnown(command, known_, &known_path_);
     reader_.Declare(command);
     reports_.Declare(command);
@@ -19,7 +19,7 @@ class ReplayCommand {
 
   Result<Exit> Run() const {
     const std::stop_token stop = StopOnSignals();
-    auto cases = LoadCases(std::vector<std::filesystem::path>(paths_.begin(), paths_.end()));
+    auto cases = LoadCases(paths_);
     if (!cases) return Forward(cases);
     std::vector<std::filesystem::path> inputs = reader_.Files();
     std::ranges::transform(*cases, std::back_inserter(inputs), &SavedCase::path);
@@ -46,7 +46,7 @@ class ReplayCommand {
   }
 
  private:
-  std::vector<std::string> paths_;
+  std::vector<std::filesystem::path> paths_;
   KnownFailures known_;
   std::optional<std::filesystem::path> known_path_;
   ChosenReader reader_;
@@ -55,9 +55,9 @@ class ReplayCommand {
 
 }  // namespace
 
-void AddReplay(Command root) {
-  root.Add<ReplayCommand>("replay", "Run saved cases as they stand",
-                          "splitcheck replay corpus/regressions -- python3 my_adapter.py");
+void AddReplay(CLI::App& root) {
+  AddCommand<ReplayCommand>(root, "replay", "Run saved cases as they stand",
+                            "splitcheck replay corpus/regressions -- python3 my_adapter.py");
 }
 
 }  // namespace splitcheck::cli

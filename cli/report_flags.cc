@@ -5,8 +5,8 @@
 
 #include <array>
 
+#include "cli/chosen_reader.h"
 #include "cli/console.h"
-#include "cli/installed_files.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/render.h"
 
@@ -40,11 +40,12 @@ fs::path OwnOrBundledRules(const fs::path& given) {
 
 }  // namespace
 
-void ReportFlags::Declare(const Command& command) {
-  Command group = command.Group("Reports");
-  group.Flag("--json", json_, "Print JSON in place of text");
-  group.Path("--junit", "FILE", junit_, "Also write JUnit XML");
-  group.Path("--html", "FILE", html_, "Also write a page that draws each failure");
+void ReportFlags::Declare(CLI::App& command) {
+  command.option_defaults()->group("Reports");
+  command.add_flag("--json", json_, "Print JSON in place of text");
+  AddValue(command, "--junit", "FILE", junit_, ParsePath, "Also write JUnit XML");
+  AddValue(command, "--html", "FILE", html_, ParsePath,
+           "Also write a page that draws each failure");
 }
 
 Result<void> ReportFlags::CheckNoneIs(std::span<const fs::path> inputs) const {
@@ -79,14 +80,14 @@ Result<Exit> ReportFlags::Publish(const Report& report) const {
   return kExits.at(static_cast<std::size_t>(report.verdict()));
 }
 
-void DeclareKnown(Command command, KnownFailures& known, std::optional<fs::path>* path) {
+void DeclareKnown(CLI::App& command, KnownFailures& known, std::optional<fs::path>* path) {
   const auto load = [&known, path](std::string_view given) {
     const fs::path file = OwnOrBundledRules(given);
     if (path != nullptr) *path = file;
     return KnownFailures::Load(file).map([&](KnownFailures loaded) { known = std::move(loaded); });
   };
-  command.Value("--known", "FILE|READER", load,
-                "Failures to count and not to report: your file, or a bundled reader's");
+  AddValue(command, "--known", "FILE|READER", load,
+           "Failures to count and not to report: your file, or a bundled reader's");
 }
 
 }  // namespace splitcheck::cli

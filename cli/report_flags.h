@@ -5,14 +5,14 @@
 #include <optional>
 #include <span>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "splitcheck/properties/report.h"
 
 namespace splitcheck::cli {
 
 class ReportFlags {
  public:
-  void Declare(const Command& command);
+  void Declare(CLI::App& command);
 
   // An error if a report would overwrite one of `inputs`, or the other report.
   Result<void> CheckNoneIs(std::span<const std::filesystem::path> inputs) const;
@@ -27,7 +27,7 @@ class ReportFlags {
 };
 
 // Adds --known. `path`, if given, is set to the file that it names.
-void DeclareKnown(Command command, KnownFailures& known,
+void DeclareKnown(CLI::App& command, KnownFailures& known,
                   std::optional<std::filesystem::path>* path = nullptr);
 
 }  // namespace splitcheck::cli

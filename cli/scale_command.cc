@@ -28,33 +28,30 @@ std::string DescribeFiles(const Scaled& scaled) {
 
 class ScaleCommand {
  public:
-  void Declare(Command command) {
-    command.Positionals("CASE", paths_, "A case file that the reader fails");
-    command.Number("--split-size", "SIZE", split_size_, "The size to fail at, up to 1GiB (128MiB)");
-    command.Path("--out", "DIR", out_, "Where the padded file is written (splitcheck-out)");
-    command.Text("--grammar", "NAME|FILE", grammar_, "The grammar to pad in (the case's)");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "CASE", paths_, "A case file that the reader fails");
+    AddValue(command, "--split-size", "SIZE", scaling_.split_size, AtLeast(1),
+             "The size to fail at, up to 1GiB (128MiB)");
+    AddValue(command, "--out", "DIR", scaling_.folder, ParsePath,
+             "Where the padded file is written (splitcheck-out)");
+    AddValue(command, "--grammar", "NAME|FILE", scaling_.grammar, ParseText,
+             "The grammar to pad in (the case's)");
     reader_.Declare(command);
   }
 
-  Result<Exit> Run() const {
-    const std::stop_token stop = StopOnSignals();
-    auto cases = LoadCases(std::vector<fs::path>(paths_.begin(), paths_.end()));
+  Result<Exit> Run() {
+    const std::stop_token stop = scaling_.stop = StopOnSignals();
+    auto cases = LoadCases(paths_);
     if (!cases) return Forward(cases);
     if (cases->size() != 1) return BadArgument("scale takes one case");
     Result<std::unique_ptr<Subject>> subject = reader_.Start();
     if (!subject) return Forward(subject);
     const Cancellation cancellation(stop);
-    Result<Scaled> scaled = Scale(**subject, cases->front(),
-                                  {.split_size = split_size_.value_or(kDefaultSplitSize),
-                                   .folder = out_.value_or("splitcheck-out"),
-                                   .grammar = grammar_.value_or(""),
-                                   .stop = stop});
+    Result<Scaled> scaled = Scale(**subject, cases->front(), scaling_);
     const bool fails = scaled && scaled->status == Scaled::Status::kFails;
     if (stop.stop_requested() && !fails) return Exit::kInterrupted;
     if (!scaled) return Forward(scaled);
-    const auto say = [](const std::string& text, Exit exit) {
-      return Print(text + '\n').map([&] { return exit; });
-    };
+    const auto say = [](const std::string& text, Exit exit) { return Conclude(text + '\n', exit); };
     const std::string message = Printable(scaled->message);
     switch (scaled->status) {
       case Scaled::Status::kFails:
@@ -76,18 +73,16 @@ class ScaleCommand {
   }
 
  private:
-  std::vector<std::string> paths_;
-  std::optional<std::uint64_t> split_size_;
-  std::optional<fs::path> out_;
-  std::optional<std::string> grammar_;
+  std::vector<fs::path> paths_;
+  Scaling scaling_{.split_size = kDefaultSplitSize, .folder = "splitcheck-out"};
   ChosenReader reader_;
 };
 
 }  // namespace
 
-void AddScale(Command root) {
-  root.Add<ScaleCommand>("scale", "Pad a small failure until it fails at a real split size",
-                         "splitcheck scale lost.json --split-size 128MiB --reader hadoop");
+void AddScale(CLI::App& root) {
+  AddCommand<ScaleCommand>(root, "scale", "Pad a small failure until it fails at a real split size",
+                           "splitcheck scale lost.json --split-size 128MiB --reader hadoop");
 }
 
 }  // namespace splitcheck::cli

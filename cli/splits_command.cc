@@ -9,9 +9,9 @@ namespace {
 
 class Splits {
  public:
-  void Declare(Command command) {
-    command.Positionals("PATH", paths_, "Files, or folders of them");
-    command.Flag("--json", json_, "Print JSON in place of lines of start, length and path");
+  void Declare(CLI::App& command) {
+    AddPositionals(command, "PATH", paths_, "Files, or folders of them");
+    command.add_flag("--json", json_, "Print JSON in place of lines of start, length and path");
     flags_.Declare(command);
   }
 
@@ -25,8 +25,7 @@ class Splits {
       printed = PrintPlan((*files)[i], size->value_or(kDefaultSplitSize));
     }
     if (printed) printed = printer_.Add(json_ ? "\n]}\n" : "");
-    Result<void> flushed = printer_.Flush();
-    return printed.and_then([&] { return flushed; }).map([] { return Exit::kPassed; });
+    return printer_.Finish(printed);
   }
 
  private:
@@ -46,7 +45,7 @@ class Splits {
     return {};
   }
 
-  std::vector<std::string> paths_;
+  std::vector<std::filesystem::path> paths_;
   bool json_ = false;
   InputFlags flags_;
   Printer printer_;
@@ -55,9 +54,9 @@ class Splits {
 
 }  // namespace
 
-void AddSplits(Command root) {
-  root.Add<Splits>("splits", "Print the splits that Hadoop's planner makes",
-                   "splitcheck splits --split-size 64MiB logs/");
+void AddSplits(CLI::App& root) {
+  AddCommand<Splits>(root, "splits", "Print the splits that Hadoop's planner makes",
+                     "splitcheck splits --split-size 64MiB logs/");
 }
 
 }  // namespace splitcheck::cli
