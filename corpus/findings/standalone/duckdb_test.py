@@ -57,5 +57,10 @@ class DuckDb(unittest.TestCase):
             len(rows("\n\n\n\n,\n\n\n\n,", "header = false, buffer_size = 8", "cd")), 3
         )
 
+    def test_empty_lines_count_toward_next_row(self):
+        self.assertEqual(len(rows("a,b" + "\n" * 1_900_000 + "a,b\n", "header = false", "cd")), 2)
+        with self.assertRaisesRegex(duckdb.Error, "Maximum line size"):
+            rows("a,b" + "\n" * 2_000_001 + "a,b\n", "header = false", "cd")
+
 
 unittest.main()

@@ -16,5 +16,10 @@ class Polars(unittest.TestCase):
         with self.assertRaisesRegex(pl.exceptions.ComputeError, "CSV malformed"):
             scan("aaa\n" * (FIRST_CHUNK // 4 - 1) + "#aaaaaaa", comment_prefix="#").collect()
 
+    def test_cut_before_comment_sign(self):
+        self.assertEqual(len(scan("aa\na#", comment_prefix="#").collect()), 2)
+        with self.assertRaisesRegex(pl.exceptions.ComputeError, "CSV malformed"):
+            scan("aaa\n" * (FIRST_CHUNK // 4 - 1) + "aa\na#", comment_prefix="#").collect()
+
 
 unittest.main()
