@@ -63,9 +63,10 @@ def padded(request: Request, size: int, shapes: list[Shape]) -> Plan:
     if moves_start or any(FILLER.encode() in content for content in contents):
         raise Refused('a short file: a buffer "must be large enough to hold four lines"')
     row = (field + ",a" * (request.columns - 1)).encode()
+    bom = codecs.BOM_UTF8 if request.settings["encoding"] == "utf-8" else b""
     paths, filler_rows = [], 0
     for number, (content, shape) in enumerate(zip(contents, shapes, strict=True)):
-        start = len(content) - len(content.removeprefix(codecs.BOM_UTF8))
+        start = len(bom) if content.startswith(bom) else 0
         if header:
             start = shape.first_row_ends[0] if shape.first_row_ends else len(content)
         line_end = shape.line_end.encode() or b"\n"
