@@ -6,6 +6,8 @@
 #include <set>
 
 #include "splitcheck/properties/readings.h"
+#include "splitcheck/properties/text_format.h"
+#include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
 namespace {
@@ -35,6 +37,22 @@ void Expect(std::initializer_list<Example> examples) {
     EXPECT_EQ(Parse(one.content, one.options, one.dialect, one.reading), one.records)
         << testing::PrintToString(one.content) << " in reading " << one.reading;
   }
+}
+
+TEST(Model, SeveralFilesHaveOneWidthTheirHeadersIncluded) {
+  const std::unique_ptr<Format> format =
+      MakeTextFormat({{.options = {Option::kSkipHeader}}}, {.rows = true});
+  const auto width = [&](const std::string& first, const std::string& second) {
+    const Case files{.content = first + second,
+                     .options = ToSettings({.skip_header = 1}),
+                     .file_ends = {first.size()}};
+    ModelOutput output;
+    return format->Model(files, 0, output) ? output.columns : 0;
+  };
+  EXPECT_EQ(width("h,i\n", "h\na\n"), 0);
+  EXPECT_EQ(width("h\n", "h,i\na,b\n"), 0);
+  EXPECT_EQ(width("", "h,i\na,b\n"), 2);
+  EXPECT_EQ(width("h,i\n", "h,i\n"), 2);
 }
 
 TEST(Model, EndsLinesAsTheDialectSays) {

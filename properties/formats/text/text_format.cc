@@ -116,8 +116,11 @@ class TextFormat final : public Format {
       const std::string_view content =
           std::string_view(test_case.content).substr(file.start, file.length);
       if (!RunModel(content, options, *dialect, reading, one)) return false;
-      if (one.records.empty()) continue;
-      if (!output.records.empty() && one.columns != output.columns) return false;
+      // The files make one table, so even a header with no rows after it must be as wide.
+      const bool has_header = options.skip_header != 0 &&
+                              content.find_first_not_of(" \t\r\n\xEF\xBB\xBF") != content.npos;
+      if (one.records.empty() && !has_header) continue;
+      if (output.columns != 0 && one.columns != output.columns) return false;
       for (std::size_t i = 0; i < one.records.size(); ++i) output.records.Add(one.records[i]);
       output.columns = one.columns;
     }
