@@ -7,6 +7,9 @@ option(SPLITCHECK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPLITCHECK_BENCH "Build the benchmarks" OFF)
 option(SPLITCHECK_LIBFUZZER "Link the fuzz targets with a fuzzing engine" OFF)
 option(SPLITCHECK_WERROR "Treat warnings as errors" OFF)
+# The fuzz preset leaves out here the checks of pointers that ASan all but repeats. They take a third
+# of the time to compile. The reader keeps them.
+set(SPLITCHECK_HARNESS_FLAGS "" CACHE STRING "More compiler flags for all but the reader")
 
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
@@ -22,6 +25,7 @@ if(SPLITCHECK_HARNESS)
     set(CMAKE_UNITY_BUILD ON)
   endif()
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_compile_options(${SPLITCHECK_HARNESS_FLAGS})
   add_subdirectory(properties)
   add_subdirectory(fuzz)
   add_subdirectory(cli)

@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
     root.set_version_flag("--version", "splitcheck " SPLITCHECK_VERSION);
     root.require_subcommand(0, 1)->footer(
         "Exit status: 0 passed, 1 a violation, 2 bad usage or input, 3 the adapter is broken,\n"
-        "4 nothing was really tested.");
+        "4 little was tested or the run is incomplete; 130 interrupted.");
     for (const auto add : {AddCheck, AddProbe, AddReplay, AddScale, AddMerge, AddExport, AddFuzz,
                            AddCorpus, AddKnown, AddSplits, AddExplain, AddRead}) {
       add(root);

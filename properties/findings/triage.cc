@@ -379,7 +379,6 @@ void Triage::ShrinkRest(Checker& checker) {
 
 void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seconds, bool may_pause,
                            Lock& lock) {
-  using Status = Reduction::Status;
   const Failure& failure = waiting.finding.failure;
   if (reported_.Covers(failure)) return;
   const std::string signature = Signature(failure);
@@ -387,7 +386,8 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
   if (failure.kind == FailureKind::kHang) {
     seconds = std::min(seconds, SecondsLeft() + kShrinkSecondsPastBudget - kMoreToConfirmAHang);
   }
-  Reduction reduction{.status = waiting.may_be_slow ? Status::kOnlySlow : Status::kUnfinished};
+  Reduction reduction{.status = waiting.may_be_slow ? Reduction::Status::kOnlySlow
+                                                    : Reduction::Status::kUnfinished};
   if (seconds > 0 && !report_.broken && !config_.stop.stop_requested()) {
     const auto is_unknown = [this](const Failure& other) { return !config_.known.Match(other); };
     // A saved case or one of the probe's need not keep the pins.
@@ -409,12 +409,12 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
     const double began = Seconds();
     lock.unlock();
     reduction = Reduce(checker, waiting, limits);
-    if (reduction.status == Status::kShrunk && config_.on_shrunk) {
+    if (reduction.status == Reduction::Status::kShrunk && config_.on_shrunk) {
       config_.on_shrunk(checker, waiting.finding);
     }
     const bool is_small = failure.failing.content.size() <= kLargeContent;
-    if (reduction.status == Status::kShrunk ||
-        (reduction.status == Status::kUnfinished && is_small)) {
+    if (reduction.status == Reduction::Status::kShrunk ||
+        (reduction.status == Reduction::Status::kUnfinished && is_small)) {
       limits.shrinking.on_verdict = [&](const Verdict& verdict) {
         NoteOtherSymptoms(verdict, checker.impatient(), waiting.finding, is_unknown, reduction);
       };
@@ -425,21 +425,21 @@ void Triage::ShrinkAndKeep(Checker& checker, WaitingFailure waiting, double seco
   }
 
   switch (reduction.status) {
-    case Status::kShrunk:
-    case Status::kUnfinished:
+    case Reduction::Status::kShrunk:
+    case Reduction::Status::kUnfinished:
       if (const std::size_t triggers = Keep(std::move(waiting.finding), std::move(trigger));
           triggers != 0 && triggers <= kFewTriggers) {
         backlog_.Welcome(signature);
       }
       break;
-    case Status::kPaused:
+    case Reduction::Status::kPaused:
       ++waiting.pauses;
       backlog_.Add(std::move(waiting));
       break;
-    case Status::kOnlySlow:
+    case Reduction::Status::kOnlySlow:
       ++report_.slow_answers;
       break;
-    case Status::kCovered:
+    case Reduction::Status::kCovered:
       break;
   }
   AdmitOtherSymptoms(checker, reduction, lock);

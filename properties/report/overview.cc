@@ -95,7 +95,8 @@ std::vector<std::string> Remarks(const Report& report) {
   AddExclusions(report, remarks);
   if (report.cases != 0) remarks.push_back(Evidence(report));
   if (report.unverified_cases != 0) {
-    remarks.emplace_back("The engine hides its splits, so that it split the files is unverified.");
+    remarks.emplace_back(
+        "The engine does not show its splits, so it may have read the files whole.");
   }
   if (report.slow_answers != 0) {
     remarks.push_back("Slow: " + Counted(report.slow_answers, "request") +

@@ -40,12 +40,6 @@ std::vector<Verdict> Experiments::Run(std::vector<Variant> variants) {
   return verdicts;
 }
 
-Verdict Experiments::RunOne(Variant variant) {
-  std::vector<Variant> one;
-  one.push_back(std::move(variant));
-  return std::move(Run(std::move(one))[0]);
-}
-
 const Failure* FailureLike(const Verdict& verdict, const Failure& like) {
   const auto found = std::ranges::find(verdict.failures, Symptom(like), Symptom);
   return found == verdict.failures.end() ? nullptr : &*found;

@@ -22,7 +22,6 @@ class Experiments {
   // One verdict for each. A variant that was declined, breaks a pin or is past the bound is
   // skipped.
   std::vector<Verdict> Run(std::vector<Variant> variants);
-  Verdict RunOne(Variant variant);
 
   Format& format() const { return checker_.format(); }
   const Capabilities& capabilities() const { return checker_.subject().capabilities(); }

@@ -2,19 +2,17 @@
 
 namespace splitcheck::grammar {
 
-using Type = Step::Type;
-
 void Deriver::Derive(SymbolId symbol, Derivation& derivation) {
   const auto open = [&](SymbolId id) {
     // A choice has one child, so it is opened together with that.
     for (; grammar_[id].kind == Kind::kChoice; id = grammar_[id].parts[derivation.back().value]) {
-      derivation.push_back({id, Choose(id), Type::kNode});
+      derivation.push_back({id, Choose(id), Step::Type::kNode});
       path_.push_back({id, 1});
     }
     if (grammar_[id].leaf()) {
       derivation.push_back({id, static_cast<unsigned char>(Leaf(id))});
     } else {
-      derivation.push_back({id, 0, Type::kNode});
+      derivation.push_back({id, 0, Step::Type::kNode});
       path_.push_back({id, 0});
     }
   };
@@ -27,7 +25,7 @@ void Deriver::Derive(SymbolId symbol, Derivation& derivation) {
     } else if (children < node.least || (children < node.most && Continue(id))) {
       open(node.parts[0]);
     } else {
-      derivation.push_back({id, 0, Type::kNode, true});
+      derivation.push_back({id, 0, Step::Type::kNode, true});
       path_.pop_back();
     }
   }
@@ -39,7 +37,7 @@ Loop Deriver::DeriveAround(const Route& route) {
   for (std::size_t level = 0; level < route.size(); ++level) {
     const auto [id, index] = route[level];
     const Symbol& node = grammar_[id];
-    around.open.push_back({id, node.kind == Kind::kChoice ? index : 0, Type::kNode});
+    around.open.push_back({id, node.kind == Kind::kChoice ? index : 0, Step::Type::kNode});
     for (std::uint32_t part = 0; node.kind == Kind::kSequence && part < index; ++part) {
       Derive(node.parts[part], around.open);
     }
@@ -58,7 +56,7 @@ Loop Deriver::DeriveAround(const Route& route) {
          ++items[level]) {
       Derive(node.parts[0], around.close);
     }
-    around.close.push_back({id, 0, Type::kNode, true});
+    around.close.push_back({id, 0, Step::Type::kNode, true});
   }
   return around;
 }
