@@ -24,18 +24,30 @@ using splitcheck::Records;
 using splitcheck::SettingValues;
 using std::filesystem::path;
 
-constexpr std::size_t kMostFiles = 100;
+// Changes the working directory while it lives.
+class InFolder {
+ public:
+  explicit InFolder(const path& folder) { std::filesystem::current_path(folder); }
+  InFolder(const InFolder&) = delete;
+  InFolder& operator=(const InFolder&) = delete;
+  ~InFolder() { std::filesystem::current_path(before_); }
+
+ private:
+  path before_ = std::filesystem::current_path();
+};
 
 Records Read(const std::vector<path>& files, const std::string& type, Part part,
              const SettingValues& settings) {
   if (std::ranges::all_of(files, [](const path& file) { return is_empty(file); })) {
     throw splitcheck::Refusal("only empty files, which it does not count as files");
   }
-  if (files.size() > kMostFiles) {
-    throw splitcheck::Refusal("too many files for a search: it lists their folder once for each");
-  }
+  // For a name with a folder, dmlc lists that folder, and fails if another case's file goes then.
+  const path folder = files.front().parent_path();
+  const InFolder in_folder(folder);
   std::string uri;
-  for (const path& file : files) uri += (uri.empty() ? "" : ";") + file.string();
+  for (const path& file : files) {
+    uri += (uri.empty() ? "" : ";") + file.lexically_relative(folder).string();
+  }
   return dmlc_part::Read(uri, type, static_cast<unsigned>(part.index),
                          static_cast<unsigned>(part.count), settings.Text("access").value_or(""));
 }

@@ -69,7 +69,6 @@ inline Records Read(const std::string& uri, const std::string& type, unsigned in
                     std::string_view access) {
   const bool text = type == "text";
   const bool indexed = type == "indexed_recordio";
-  // Beside the file, since dmlc lists the index's folder and fails if that changes meanwhile.
   const std::string index_uri = uri + "." + std::to_string(getpid()) + ".idx";
   if (indexed) WriteIndex(uri, index_uri);
   const unsigned first = access == "reset" ? (index + 1) % count : index;

@@ -88,7 +88,7 @@ READERS = [
     Reader("readline", 500),
     Reader("requests"),
     Reader("spark-csv", file=CSV),
-    Reader("spark-csv-files", 60, held="skip_header quote"),
+    Reader("spark-csv-files", 400, held="skip_header quote"),
     Reader("spark-json", 60),
     Reader("spark-orc", 10),
     Reader("spark-parquet", 10),
