@@ -218,7 +218,30 @@ void Fold(std::vector<std::uint64_t>& offsets, std::uint64_t most) {
   std::ranges::sort(offsets);
 }
 
+bool NamesLargeFile(const Input& input) {
+  return input.drawn && input.named.size() == 1 && input.named[0].tag == TagOf("large") &&
+         input.named[0].value.size() == 3;
+}
+
+// Shapes get the part of all numbers that their weights say.
+std::optional<Case> LargeCase(const Input& input, Format& format) {
+  constexpr int kLargestScale = 17;
+  const auto byte = [&](int at) { return static_cast<unsigned char>(input.named[0].value[at]); };
+  const std::vector<LargeShape> shapes = format.LargeShapes();
+  double place = 0;
+  for (const LargeShape& shape : shapes) place += shape.weight * byte(0) / 256;
+  for (const LargeShape& shape : shapes) {
+    if ((place -= shape.weight) >= 0) continue;
+    const auto past = std::ranges::upper_bound(shape.scales, std::min<int>(byte(1), kLargestScale));
+    if (past == shape.scales.begin()) break;
+    Random random(ByteChoices(input.body).Below(-1));
+    return shape.make(std::uint64_t{1} << past[-1], byte(2), random);
+  }
+  return std::nullopt;
+}
+
 std::optional<Case> DrawnCase(const Input& input, Format& format) {
+  if (NamesLargeFile(input)) return LargeCase(input, format);
   ByteChoices choices(input.body);
   std::optional<Case> drawn = RandomCase(format, choices);
   if (!drawn || drawn->hole) return drawn;
@@ -292,6 +315,19 @@ std::optional<Case> CaseOf(const Input& input, Format& format) {
   // The mutator aims cuts better than many even splits do, and few splits run faster.
   if (wanted_every && !IsEvery(test_case->splitting)) test_case->splitting = SplitCount{2};
   return test_case;
+}
+
+Input LargeInput(std::uint8_t shape, std::uint8_t most_bits, std::uint8_t ordinal,
+                 std::string seed) {
+  const std::string value = {static_cast<char>(shape), static_cast<char>(most_bits),
+                             static_cast<char>(ordinal)};
+  return {.drawn = true, .body = std::move(seed), .named = {{TagOf("large"), value}}};
+}
+
+bool MakeSmall(Input& input) {
+  if (!NamesLargeFile(input)) return false;
+  input.named.clear();
+  return true;
 }
 
 bool HasRawInputs(const Format& format) {

@@ -21,6 +21,7 @@ struct Input {
   // True: the body is the choices that RandomCase draws from. The case then takes the cuts of
   // `fields`, if there are any, and `pad`. Every format but single files of text is always drawn.
   // False: the body is the content, and its first byte comes `pad.length` more times.
+  // A drawn input may instead name one of the format's large files: see LargeInput.
   bool drawn = false;
   std::string body;
   Pad pad;
@@ -39,5 +40,12 @@ std::optional<Case> CaseOf(const Input& input, Format& format);
 bool HasRawInputs(const Format& format);
 // The inverse of CaseOf, for such a case. Any other comes back as a similar one.
 Input RawInput(Case test_case);
+
+// A few bytes that stand for a file of the search's large stage, of the largest scale that its
+// shape has up to 2^`most_bits`. `shape` is any number.
+Input LargeInput(std::uint8_t shape, std::uint8_t most_bits, std::uint8_t ordinal,
+                 std::string seed);
+// Makes such an input an ordinary drawn one. Tells whether it was one.
+bool MakeSmall(Input& input);
 
 }  // namespace splitcheck::fuzz

@@ -129,6 +129,21 @@ TEST(Mutator, AloneReachesAFaultInEachFormat) {
   }
 }
 
+TEST(Input, NamesALargeFileInAFewBytes) {
+  const auto fails = [](const char* reader) {
+    const auto target = MakeCaseTarget(FindTestReader(reader)->make_in_process());
+    for (int shape = 0; shape < 256; shape += 16) {
+      const std::string input = BytesOf(LargeInput(shape, 14, 0, "seed"));
+      EXPECT_LT(input.size(), 32);
+      if (target->Run(input)) return true;
+    }
+    return false;
+  };
+  EXPECT_TRUE(fails("one-batch-only"));
+  for (const char* right : {"right-later", "right-xml", "right-box-marker", "right-several-files"})
+    EXPECT_FALSE(fails(right)) << right;
+}
+
 TEST(Target, ReportsWhatTheProbeSawOnTheEmptyInputAlone) {
   const auto target = MakeCaseTarget(FindTestReader("empty-last-added")->make_in_process());
   EXPECT_THAT(target->Run("").value_or(""), HasSubstr("<- extra"));

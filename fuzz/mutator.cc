@@ -131,10 +131,23 @@ void Redraw(Format& format, Random& random, Input& input) {
   if (drawn && !drawn->hole) input = RawInput(std::move(*drawn));
 }
 
+// Each larger scale is drawn less often, so that all take about the same time. A shape's first
+// files are its most telling.
+Input RandomLargeInput(Random& random) {
+  const std::uint8_t bits = random.Percent(50) ? 11 : random.Percent(85) ? 14 : 17;
+  const std::uint8_t ordinal = random.Below(random.Percent(50) ? 4 : 256);
+  const std::uint8_t shape = random.Below(256);
+  std::string seed;
+  while (seed.size() < sizeof(std::uint64_t)) seed += static_cast<char>(random.Below(256));
+  return LargeInput(shape, bits, ordinal, std::move(seed));
+}
+
 }  // namespace
 
 bool BalanceLength(Format& format, Random& random, Input& input) {
-  if (random.Below(1000) == 0)
+  if (random.Below(250) == 0) return input = RandomLargeInput(random), true;
+  if (MakeSmall(input)) return true;
+  if (random.Below(2000) == 0)
     return Mutation::Apply(&Mutation::SlideFar, format, random, input), true;
   constexpr std::uint64_t kCheap = 40;
   if (random.Between(0, input.pad.length + (input.drawn ? 0 : input.body.size())) <= kCheap) {
@@ -150,6 +163,7 @@ void MutateInput(Format& format, Random& random, Input& input) {
                                    &Mutation::SpliceToken, &Mutation::RecutMembers,
                                    &Mutation::RedrawConditions};
   constexpr std::size_t kForDrawn = 2;
+  MakeSmall(input);
   if (random.Percent(input.drawn ? 50 : 10)) return Redraw(format, random, input);
   Mutation::Apply(kChanges.at(random.Below(input.drawn ? kForDrawn : kChanges.size())), format,
                   random, input);

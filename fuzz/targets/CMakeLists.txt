@@ -19,8 +19,10 @@ else()
               -fprofile-instr-generate=/dev/null -fcoverage-mapping)
   target_compile_options(splitcheck_reader PRIVATE ${counted})
   target_link_options(splitcheck_reader INTERFACE -fprofile-instr-generate=/dev/null)
-  target_compile_options(splitcheck_mutants PRIVATE -fsanitize=fuzzer-no-link)
-  target_compile_options(splitcheck_grammar PRIVATE -fsanitize=fuzzer-no-link)
+  set(guiding -fsanitize=fuzzer-no-link
+              "-fsanitize-coverage-allowlist=${CMAKE_CURRENT_SOURCE_DIR}/own_functions.txt")
+  target_compile_options(splitcheck_mutants PRIVATE ${guiding})
+  target_compile_options(splitcheck_grammar PRIVATE ${guiding})
   # The reader's inline functions are compiled where they are called, and the linker keeps any
   # one copy, so every caller must count.
   list(APPEND counted "-fprofile-list=${CMAKE_CURRENT_SOURCE_DIR}/reader_only.txt"
@@ -36,7 +38,7 @@ else()
   list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/properties/")
   set_source_files_properties(${parsers} TARGET_DIRECTORY splitcheck_base splitcheck_case_files
                               splitcheck_findings splitcheck_report splitcheck_subjects
-                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+                              PROPERTIES COMPILE_OPTIONS "${guiding}")
 endif()
 
 add_custom_target(fuzzers)
