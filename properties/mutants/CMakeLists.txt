@@ -1,7 +1,5 @@
 # Each format adds its own readers to this library.
 add_library(splitcheck_mutants STATIC mutants.cc)
-# The formats' readers use the same private names.
-set_target_properties(splitcheck_mutants PROPERTIES UNITY_BUILD OFF)
 target_include_directories(splitcheck_mutants PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(splitcheck_mutants PUBLIC splitcheck::properties)
 

@@ -30,13 +30,4 @@ std::span<const TestReader> TestReaders();
 // Null if there is none of that name.
 const TestReader* FindTestReader(std::string_view name);
 
-// Each format's folder of mutants has one of these.
-namespace mutants {
-void AddTextReaders(std::vector<TestReader>& readers);
-void AddChunkReaders(std::vector<TestReader>& readers);
-void AddContainerReaders(std::vector<TestReader>& readers);
-void AddSeveralFileReaders(std::vector<TestReader>& readers);
-void AddGrammarReaders(std::vector<TestReader>& readers);
-}  // namespace mutants
-
 }  // namespace splitcheck

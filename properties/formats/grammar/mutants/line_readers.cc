@@ -3,7 +3,7 @@
 
 #include "readers.h"
 
-namespace splitcheck::grammar::mutants {
+namespace splitcheck::mutants::grammars {
 namespace {
 
 class Jsonl : public RangeReader {
@@ -114,40 +114,37 @@ class FastqFilterRunsOn : public FilteredFastq {
 
 }  // namespace
 
-void AddLineReaders(Catalog& catalog) {
-  catalog.declared.grammar = "jsonl";
-  catalog.Right<Jsonl>("right-jsonl", "JSON Lines; a record goes with its first byte");
-  catalog.Faulty<JsonlBraceStarts>("jsonl-inner-object", 7,
-                                   "takes an inner object at the split's start for a record");
-  catalog.Faulty<JsonlUnicodeLineEnd>("jsonl-line-separator", 10,
-                                      "starts a split after U+2028 in a string");
-  catalog.Faulty<JsonlBatch>("jsonl-batch-1000", 3006,
-                             "a later split stops after one batch of 1,000 records");
-  catalog.declared.grammar = "jsonl-string";
-  catalog.Right("right-jsonl-string", "JSON Lines; a record goes with the byte before it",
-                Jsonl(Owner::kByteBefore));
-  catalog.Faulty<JsonlCharacterAcrossBuffers>("jsonl-character-across-65536", 65539,
-                                              "decodes each 64 KiB buffer alone");
-
-  catalog.declared.grammar = "fasta";
-  catalog.Right<Fasta>("right-fasta", "FASTA; a record goes with its first byte");
-  catalog.Faulty<FastaMarkerInTitle>("fasta-marker-in-title", 2,
-                                     "starts a split at any \">\", even in a title");
-
-  catalog.declared.grammar = "fastq";
-  catalog.Right<Fastq>("right-fastq", "FASTQ; a read goes with its first byte");
-  catalog.Right("right-fastq-earlier", "FASTQ; a read goes with the byte before it",
-                Fastq(Owner::kByteBefore));
-  catalog.Right("right-fastq-last-byte", "FASTQ; a read goes with its last byte",
-                Fastq(Owner::kLastByte));
-  catalog.Faulty<FastqQualityAsTitle>("fastq-quality-as-title", 7,
-                                      "starts a split at a quality line that opens with \"@\"");
-  catalog.Faulty<FastqShortLookAhead>("fastq-look-ahead-8192", 16'397,
-                                      "does not know a first read whose bases fill a buffer");
-  catalog.declared.filters = true;
-  catalog.Right<FilteredFastq>("right-fastq-filter", "FASTQ; drops the reads that are marked bad");
-  catalog.Faulty<FastqFilterRunsOn>("fastq-filter-runs-on", 20,
-                                    "after dropping a split's last read, reads on to a good one");
+ReaderTable LineReaders() {
+  constexpr bool kFilters = true;
+  return {
+      {"right-jsonl", kNoFault, "JSON Lines; a record goes with its first byte",
+       Of("jsonl", Jsonl())},
+      {"jsonl-inner-object", 7, "takes an inner object at the split's start for a record",
+       Of("jsonl", JsonlBraceStarts())},
+      {"jsonl-line-separator", 10, "starts a split after U+2028 in a string",
+       Of("jsonl", JsonlUnicodeLineEnd())},
+      {"jsonl-batch-1000", 3006, "a later split stops after one batch of 1,000 records",
+       Of("jsonl", JsonlBatch())},
+      {"right-jsonl-string", kNoFault, "JSON Lines; a record goes with the byte before it",
+       Of("jsonl-string", Jsonl(Owner::kByteBefore))},
+      {"jsonl-character-across-65536", 65539, "decodes each 64 KiB buffer alone",
+       Of("jsonl-string", JsonlCharacterAcrossBuffers())},
+      {"right-fasta", kNoFault, "FASTA; a record goes with its first byte", Of("fasta", Fasta())},
+      {"fasta-marker-in-title", 2, "starts a split at any \">\", even in a title",
+       Of("fasta", FastaMarkerInTitle())},
+      {"right-fastq", kNoFault, "FASTQ; a read goes with its first byte", Of("fastq", Fastq())},
+      {"right-fastq-earlier", kNoFault, "FASTQ; a read goes with the byte before it",
+       Of("fastq", Fastq(Owner::kByteBefore))},
+      {"right-fastq-last-byte", kNoFault, "FASTQ; a read goes with its last byte",
+       Of("fastq", Fastq(Owner::kLastByte))},
+      {"fastq-quality-as-title", 7, "starts a split at a quality line that opens with \"@\"",
+       Of("fastq", FastqQualityAsTitle())},
+      {"fastq-look-ahead-8192", 16'397, "does not know a first read whose bases fill a buffer",
+       Of("fastq", FastqShortLookAhead())},
+      {"right-fastq-filter", kNoFault, "FASTQ; drops the reads that are marked bad",
+       Of("fastq", FilteredFastq(), kFilters)},
+      {"fastq-filter-runs-on", 20, "after dropping a split's last read, reads on to a good one",
+       Of("fastq", FastqFilterRunsOn(), kFilters)}};
 }
 
-}  // namespace splitcheck::grammar::mutants
+}  // namespace splitcheck::mutants::grammars

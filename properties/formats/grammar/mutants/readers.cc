@@ -1,10 +1,6 @@
 #include "readers.h"
 
-#include <utility>
-
-#include "properties/mutants/simple_reader.h"
-
-namespace splitcheck::grammar::mutants {
+namespace splitcheck::mutants::grammars {
 
 std::size_t RangeReader::FirstStart() const {
   if (range_.start == 0) return NextAfter(0);
@@ -48,27 +44,4 @@ void ChunkReader::Read(std::string_view file, std::span<const Range> chunks, Rep
   reply.EndSplit();
 }
 
-void Catalog::Add(TestReader reader, Drive drive, const Read& read) {
-  Capabilities capabilities = declared;
-  capabilities.name = reader.name;
-  capabilities.drive = drive;
-  reader.make_in_process = [=] {
-    return std::make_unique<splitcheck::mutants::SimpleReader>(
-        capabilities,
-        [read](const Request& request, Reply& reply) {
-          read(request.file->bytes(), request.ranges, reply);
-        },
-        nullptr);
-  };
-  readers_.push_back(std::move(reader));
-}
-
-}  // namespace splitcheck::grammar::mutants
-
-void splitcheck::mutants::AddGrammarReaders(std::vector<TestReader>& readers) {
-  namespace ours = grammar::mutants;
-  for (const auto add : {ours::AddLineReaders, ours::AddXmlReaders, ours::AddStreamReaders}) {
-    ours::Catalog catalog(readers);
-    add(catalog);
-  }
-}
+}  // namespace splitcheck::mutants::grammars

@@ -2,16 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "properties/mutants/mutants.h"
+#include "properties/mutants/reader_tables.h"
 
-namespace splitcheck::grammar::mutants {
+namespace splitcheck::mutants::grammars {
 
 using Records = std::vector<std::string>;
 inline constexpr std::size_t kNowhere = std::string_view::npos;
@@ -68,40 +66,13 @@ class ChunkReader {
   Records records_;
 };
 
-class Catalog {
- public:
-  explicit Catalog(std::vector<TestReader>& readers) : readers_(readers) {}
+// Each request gets a fresh copy of `reader`.
+template <typename Reader>
+Behaviour Of(const char* grammar, const Reader& reader, bool filters = false) {
+  return {{.drive = Reader::kDrive, .grammar = grammar, .filters = filters},
+          [reader](const Request& request, Reply& reply) {
+            Reader(reader).Read(request.file->bytes(), request.ranges, reply);
+          }};
+}
 
-  // What the readers that are added from now on declare.
-  Capabilities declared;
-
-  template <typename Reader>
-  void Right(const char* name, const char* summary, const Reader& reader = Reader()) {
-    Add({name, summary, false}, Reader::kDrive, Fresh(reader));
-  }
-
-  template <typename Reader>
-  void Faulty(const char* name, std::size_t trigger_size, const char* summary) {
-    Add({name, summary, true, trigger_size}, Reader::kDrive, Fresh(Reader()));
-  }
-
-  using Read = std::function<void(std::string_view, std::span<const Range>, Reply&)>;
-
- private:
-  template <typename Reader>
-  static Read Fresh(const Reader& reader) {
-    return [reader](std::string_view file, std::span<const Range> ranges, Reply& reply) {
-      Reader(reader).Read(file, ranges, reply);
-    };
-  }
-
-  void Add(TestReader reader, Drive drive, const Read& read);
-
-  std::vector<TestReader>& readers_;
-};
-
-void AddLineReaders(Catalog& catalog);
-void AddXmlReaders(Catalog& catalog);
-void AddStreamReaders(Catalog& catalog);
-
-}  // namespace splitcheck::grammar::mutants
+}  // namespace splitcheck::mutants::grammars

@@ -4,7 +4,7 @@
 
 #include "readers.h"
 
-namespace splitcheck::grammar::mutants {
+namespace splitcheck::mutants::grammars {
 namespace {
 
 // A record is an event's data.
@@ -168,28 +168,28 @@ class MultipartLateDashes : public Multipart {
 
 }  // namespace
 
-void AddStreamReaders(Catalog& catalog) {
-  catalog.declared.grammar = "sse";
-  catalog.Right<Sse>("right-sse", "server-sent events, fed in chunks");
-  catalog.Faulty<SsePartLineDropped>("sse-part-line-dropped", 6,
-                                     "forgets the part of a line that ends a chunk");
-  catalog.Faulty<SseDecodesEachChunk>("sse-decodes-each-chunk", 14, "decodes UTF-8 chunk by chunk");
-  catalog.Faulty<SseOneEventPerLaterChunk>("sse-one-event-per-chunk", 12,
-                                           "handles only one event in each later chunk");
-  catalog.Faulty<SseHeldCrNeverFlushed>("sse-held-cr-never-flushed", 6,
-                                        "holds back a last CR, and never lets it go");
-  catalog.Faulty<SseSettlesCr>("sse-settles-cr", 12, "takes a CR that ends a chunk for a line end");
-  catalog.Faulty<SseSettlesCrInLongChunks>("sse-settles-cr-10000", 10'007,
-                                           "the same, at the end of a 10,000-byte buffer");
-  catalog.Faulty<SseFirstChunkDecides>("sse-first-chunk-decides", 7,
-                                       "guesses the line end from the first chunk");
-
-  catalog.declared.grammar = "multipart";
-  catalog.Right<Multipart>("right-multipart", "a multipart body, fed in chunks");
-  catalog.Faulty<MultipartCrLeaks>("multipart-cr-leaks", 70,
-                                   "a CR that ends a chunk is data, though a boundary follows");
-  catalog.Faulty<MultipartLateDashes>("multipart-late-dashes", 70,
-                                      "does not wait for the dashes after the last boundary");
+ReaderTable StreamReaders() {
+  return {{"right-sse", kNoFault, "server-sent events, fed in chunks", Of("sse", Sse())},
+          {"sse-part-line-dropped", 6, "forgets the part of a line that ends a chunk",
+           Of("sse", SsePartLineDropped())},
+          {"sse-decodes-each-chunk", 14, "decodes UTF-8 chunk by chunk",
+           Of("sse", SseDecodesEachChunk())},
+          {"sse-one-event-per-chunk", 12, "handles only one event in each later chunk",
+           Of("sse", SseOneEventPerLaterChunk())},
+          {"sse-held-cr-never-flushed", 6, "holds back a last CR, and never lets it go",
+           Of("sse", SseHeldCrNeverFlushed())},
+          {"sse-settles-cr", 12, "takes a CR that ends a chunk for a line end",
+           Of("sse", SseSettlesCr())},
+          {"sse-settles-cr-10000", 10'007, "the same, at the end of a 10,000-byte buffer",
+           Of("sse", SseSettlesCrInLongChunks())},
+          {"sse-first-chunk-decides", 7, "guesses the line end from the first chunk",
+           Of("sse", SseFirstChunkDecides())},
+          {"right-multipart", kNoFault, "a multipart body, fed in chunks",
+           Of("multipart", Multipart())},
+          {"multipart-cr-leaks", 70, "a CR that ends a chunk is data, though a boundary follows",
+           Of("multipart", MultipartCrLeaks())},
+          {"multipart-late-dashes", 70, "does not wait for the dashes after the last boundary",
+           Of("multipart", MultipartLateDashes())}};
 }
 
-}  // namespace splitcheck::grammar::mutants
+}  // namespace splitcheck::mutants::grammars

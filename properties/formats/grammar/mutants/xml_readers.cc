@@ -4,7 +4,7 @@
 
 #include "readers.h"
 
-namespace splitcheck::grammar::mutants {
+namespace splitcheck::mutants::grammars {
 namespace {
 
 class Xml : public RangeReader {
@@ -112,29 +112,28 @@ class XmlLongRowCutShort : public Xml {
 
 }  // namespace
 
-void AddXmlReaders(Catalog& catalog) {
-  catalog.declared.grammar = "xml";
-  catalog.Right<Xml>("right-xml", "XML; a row goes with its first byte");
-  catalog.Right("right-xml-middle", "XML; a row goes with its middle byte",
-                Xml(Owner::kMiddleByte));
-  catalog.Right("right-xml-last-byte", "XML; a row goes with its last byte", Xml(Owner::kLastByte));
-  catalog.Faulty<XmlNamePrefix>("xml-longer-name", 39,
-                                "starts a split at a child whose name begins with the row's");
-  catalog.Faulty<XmlTagMustFit>("xml-cut-tag-lost", 19, "a start tag across a cut goes to nobody");
-  catalog.Faulty<XmlStepsBackOverTag>("xml-cut-tag-twice", 19,
-                                      "a start tag across a cut goes to both splits");
-  catalog.Faulty<XmlTouchingRows>("xml-touching-rows", 25,
-                                  "tests for the split's end only between rows that do not touch");
-  catalog.Faulty<XmlTagAcrossBuffers>("xml-tag-across-4096", 4107,
-                                      "a later split misses a start tag across two buffers");
-  catalog.Faulty<XmlLongRowCutShort>("xml-long-row-100000", 100'015,
-                                     "reads at most 100,000 bytes past the split's end");
-
-  catalog.declared.grammar = "xml-nested";
-  catalog.Right<XmlFromTheStart>("right-xml-nested",
-                                 "XML; each split parses from the file's start");
-  catalog.Faulty<Xml>("xml-tag-inside-row", 30,
-                      "starts a split at a row tag that starts no record");
+ReaderTable XmlReaders() {
+  return {{"right-xml", kNoFault, "XML; a row goes with its first byte", Of("xml", Xml())},
+          {"right-xml-middle", kNoFault, "XML; a row goes with its middle byte",
+           Of("xml", Xml(Owner::kMiddleByte))},
+          {"right-xml-last-byte", kNoFault, "XML; a row goes with its last byte",
+           Of("xml", Xml(Owner::kLastByte))},
+          {"xml-longer-name", 39, "starts a split at a child whose name begins with the row's",
+           Of("xml", XmlNamePrefix())},
+          {"xml-cut-tag-lost", 19, "a start tag across a cut goes to nobody",
+           Of("xml", XmlTagMustFit())},
+          {"xml-cut-tag-twice", 19, "a start tag across a cut goes to both splits",
+           Of("xml", XmlStepsBackOverTag())},
+          {"xml-touching-rows", 25, "tests for the split's end only between rows that do not touch",
+           Of("xml", XmlTouchingRows())},
+          {"xml-tag-across-4096", 4107, "a later split misses a start tag across two buffers",
+           Of("xml", XmlTagAcrossBuffers())},
+          {"xml-long-row-100000", 100'015, "reads at most 100,000 bytes past the split's end",
+           Of("xml", XmlLongRowCutShort())},
+          {"right-xml-nested", kNoFault, "XML; each split parses from the file's start",
+           Of("xml-nested", XmlFromTheStart())},
+          {"xml-tag-inside-row", 30, "starts a split at a row tag that starts no record",
+           Of("xml-nested", Xml())}};
 }
 
-}  // namespace splitcheck::grammar::mutants
+}  // namespace splitcheck::mutants::grammars

@@ -1,9 +1,10 @@
 // Readers that take several files of LF lines as one stream, and cut that by size.
-#include "properties/mutants/simple_reader.h"
+#include "properties/mutants/reader_tables.h"
 #include "splitcheck/properties/text_options.h"
 
 namespace splitcheck::mutants {
 namespace {
+namespace several {
 
 enum class Trait {
   kRight,
@@ -43,24 +44,27 @@ void Read(Trait trait, const Request& request, Reply& reply) {
   reply.EndSplit();
 }
 
+Behaviour With(Trait trait) {
+  return {{.drive = Drive::kSize,
+           .options = {Option::kSkipHeader},
+           .dialect = Declare({.line_ends = {.crlf = false, .cr = false}, .bom = Bom::kKeep}),
+           .several_files = true},
+          std::bind_front(Read, trait)};
+}
+
+}  // namespace several
 }  // namespace
 
-void AddSeveralFileReaders(std::vector<TestReader>& readers) {
-  const std::vector<ReaderRow<Trait>> rows = {
-      {"right-several-files", kRight, 0, "Reads several files as one stream"},
-      {"files-lines-join", kLinesJoin, 2, "An unterminated line joins the next file's first"},
-      {"files-header-once", kHeaderSkippedOnce, 1, "Only the first file's header is skipped"},
-      {"files-added-bytes", kAddedBytesUncounted, 2,
-       "Line ends added between files are not counted"},
-      {"files-empty-ends", kEmptyFileEnds, 1, "An empty file ends the input"},
-      {"files-first-hundred", kHundredFiles, 1, "Only a hundred files are read"}};
-  const Capabilities can = {
-      .drive = Drive::kSize,
-      .options = {Option::kSkipHeader},
-      .dialect = Declare({.line_ends = {.crlf = false, .cr = false}, .bom = Bom::kKeep}),
-      .several_files = true};
-  for (const ReaderRow<Trait>& row : rows)
-    readers.push_back(row.With(can, std::bind_front(Read, row.trait)));
+ReaderTable SeveralFileReaders() {
+  using enum several::Trait;
+  return {
+      {"right-several-files", kNoFault, "Reads several files as one stream", With(kRight)},
+      {"files-lines-join", 2, "An unterminated line joins the next file's first", With(kLinesJoin)},
+      {"files-header-once", 1, "Only the first file's header is skipped", With(kHeaderSkippedOnce)},
+      {"files-added-bytes", 2, "Line ends added between files are not counted",
+       With(kAddedBytesUncounted)},
+      {"files-empty-ends", 1, "An empty file ends the input", With(kEmptyFileEnds)},
+      {"files-first-hundred", 1, "Only a hundred files are read", With(kHundredFiles)}};
 }
 
 }  // namespace splitcheck::mutants

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <optional>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -132,20 +132,19 @@ struct StuckOnFalseMarker : BlockReader {
 
 }  // namespace
 
-void AddBlockFaults(Catalog& catalog) {
+ReaderTable BlockFaults() {
   const Intent bzip2 = {.can = {.codecs = {Codec::kBzip2}}};
-  catalog.Right<BlockReader>("right-bzip2", "Splits bzip2 by blocks", bzip2);
-  catalog.Faulty<SearchesFromBeforeStart>("block-repeated", 4,
-                                          "Looks for a marker from before its start", bzip2);
-  catalog.Faulty<NeedsWholeMarker>("block-cut-in-marker", 4, "Loses a block whose marker is cut",
-                                   bzip2);
-  catalog.Faulty<AlwaysReadsABlock>("block-without-marker", 4,
-                                    "Reads the next block when it owns none", bzip2);
-  catalog.Faulty<EmitsTheOverlap>("block-overlap-emitted", 4,
-                                  "Gives all the records of the block after its own", bzip2);
-  catalog.Faulty<StuckOnFalseMarker>("false-marker-hang", 21,
-                                     "Finds the same false marker for ever",
-                                     {.can = bzip2.can, .needs_process = true});
+  return {{"right-bzip2", kNoFault, "Splits bzip2 by blocks", Text<BlockReader>(bzip2)},
+          {"block-repeated", 4, "Looks for a marker from before its start",
+           Text<SearchesFromBeforeStart>(bzip2)},
+          {"block-cut-in-marker", 4, "Loses a block whose marker is cut",
+           Text<NeedsWholeMarker>(bzip2)},
+          {"block-without-marker", 4, "Reads the next block when it owns none",
+           Text<AlwaysReadsABlock>(bzip2)},
+          {"block-overlap-emitted", 4, "Gives all the records of the block after its own",
+           Text<EmitsTheOverlap>(bzip2)},
+          {"false-marker-hang", 21, "Finds the same false marker for ever",
+           Text<StuckOnFalseMarker>({.can = bzip2.can, .needs_process = true})}};
 }
 
 }  // namespace splitcheck::mutants

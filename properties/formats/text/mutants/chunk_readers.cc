@@ -1,9 +1,10 @@
 // Parsers of lines that are fed in chunks.
-#include "properties/mutants/simple_reader.h"
+#include "properties/mutants/reader_tables.h"
 #include "splitcheck/reader/transcode.h"
 
 namespace splitcheck::mutants {
 namespace {
+namespace chunks {
 
 enum class Trait {
   kRight,
@@ -87,35 +88,41 @@ void Read(Trait trait, const Request& request, Reply& reply) {
   reply.splits_hidden = true;
 }
 
+Behaviour With(Trait trait) {
+  const bool is_text = trait == kRightOnStrings || trait == kDecodedByChunk;
+  return {{.drive = Drive::kChunks,
+           .dialect = Declare({.bom = Bom::kKeep, .bytes = is_text ? Bytes::kUtf8 : Bytes::kAny}),
+           .empty_chunks = trait == kRight || trait == kEmptyChunkEnds,
+           .whole_characters = trait == kRightOnStrings,
+           .settings = {{"comment", {"null", R"("rem")"}},
+                        {"fast", {"false", "true"}, /*changes_records=*/false}}},
+          std::bind_front(Read, trait)};
+}
+
+}  // namespace chunks
 }  // namespace
 
-void AddChunkReaders(std::vector<TestReader>& readers) {
-  const std::vector<ReaderRow<Trait>> rows = {
-      {"right-chunks", kRight, 0, "Is fed in chunks, empty ones too, and has settings"},
-      {"right-string-chunks", kRightOnStrings, 0, "Is fed in chunks of whole characters"},
-      {"chunk-part-line-dropped", kPartLineDropped, 2, "A part line is dropped at a chunk's end"},
-      {"chunk-decoded-alone", kDecodedByChunk, 2, "Each chunk is decoded alone"},
-      {"chunk-first-record-only", kFirstRecordOnly, 3, "A later chunk gives only its first record"},
-      {"chunk-tail-not-flushed", kTailNotFlushed, 2, "A carried last line is never flushed"},
-      {"chunk-cr-settled", kCrSettled, 2, "A CR that ends a chunk forgets the LF after it"},
-      {"chunk-first-decides", kFirstChunkDecides, 2,
-       "The first chunk decides whether CR ends lines"},
-      {"chunk-empty-ends", kEmptyChunkEnds, 1, "An empty chunk is taken for the end"},
-      {"chunk-carry-limit", kCarryLimit, 2050, "Only 2 KiB of a part line is carried over"},
-      {"chunk-comment-forgotten", kCommentAcrossChunks, 4,
-       "With comments on, one ends with its chunk"},
-      {"chunk-fast-path", kTuningMatters, 2, "A tuned path forgets a CR at a chunk's end"}};
-  for (const ReaderRow<Trait>& row : rows) {
-    const bool is_text = row.trait == kRightOnStrings || row.trait == kDecodedByChunk;
-    const Capabilities can = {
-        .drive = Drive::kChunks,
-        .dialect = Declare({.bom = Bom::kKeep, .bytes = is_text ? Bytes::kUtf8 : Bytes::kAny}),
-        .empty_chunks = row.trait == kRight || row.trait == kEmptyChunkEnds,
-        .whole_characters = row.trait == kRightOnStrings,
-        .settings = {{"comment", {"null", R"("rem")"}},
-                     {"fast", {"false", "true"}, /*changes_records=*/false}}};
-    readers.push_back(row.With(can, std::bind_front(Read, row.trait)));
-  }
+ReaderTable ChunkReaders() {
+  using enum chunks::Trait;
+  return {
+      {"right-chunks", kNoFault, "Is fed in chunks, empty ones too, and has settings",
+       With(kRight)},
+      {"right-string-chunks", kNoFault, "Is fed in chunks of whole characters",
+       With(kRightOnStrings)},
+      {"chunk-part-line-dropped", 2, "A part line is dropped at a chunk's end",
+       With(kPartLineDropped)},
+      {"chunk-decoded-alone", 2, "Each chunk is decoded alone", With(kDecodedByChunk)},
+      {"chunk-first-record-only", 3, "A later chunk gives only its first record",
+       With(kFirstRecordOnly)},
+      {"chunk-tail-not-flushed", 2, "A carried last line is never flushed", With(kTailNotFlushed)},
+      {"chunk-cr-settled", 2, "A CR that ends a chunk forgets the LF after it", With(kCrSettled)},
+      {"chunk-first-decides", 2, "The first chunk decides whether CR ends lines",
+       With(kFirstChunkDecides)},
+      {"chunk-empty-ends", 1, "An empty chunk is taken for the end", With(kEmptyChunkEnds)},
+      {"chunk-carry-limit", 2050, "Only 2 KiB of a part line is carried over", With(kCarryLimit)},
+      {"chunk-comment-forgotten", 4, "With comments on, one ends with its chunk",
+       With(kCommentAcrossChunks)},
+      {"chunk-fast-path", 2, "A tuned path forgets a CR at a chunk's end", With(kTuningMatters)}};
 }
 
 }  // namespace splitcheck::mutants

@@ -1,7 +1,7 @@
 // Faults in delimiters of several bytes.
 #include <cstdlib>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -68,9 +68,9 @@ struct NeverRestoresPrefix : Delimited {
   void Emit(const Line& line) override {
     TextReader::Emit(line);
     for (std::size_t at = line.end; at > line.start; --at) {
-      const std::size_t held = HeldBackAt(at, line);
-      if (held == 0) continue;
-      records.back().erase(records.back().size() - (line.end - at) - held, held);
+      const std::size_t kept = HeldBackAt(at, line);
+      if (kept == 0) continue;
+      records.back().erase(records.back().size() - (line.end - at) - kept, kept);
       return;
     }
   }
@@ -103,39 +103,36 @@ struct PrefixDisplacesTail : Delimited {
     }
     file = held;
   }
-
-  std::string held;
 };
 
 }  // namespace
 
-void AddDelimiterFaults(Catalog& catalog) {
+ReaderTable DelimiterFaults() {
   const Intent earlier = {.can = {.options = {Option::kDelimiter}}};
   const Intent later = {.owner = Owner::kLater, .can = earlier.can};
   const Intent buffered = {.can = {.options = {Option::kDelimiter, Option::kBufferSize}}};
-  catalog.Faulty<LooksBackOneByte>("cut-inside-delimiter", 6,
-                                   "Misses a delimiter that its split starts inside", earlier);
-  catalog.Faulty<LooksBackOneByte>("short-step-back", 6,
-                                   "Steps back one byte, and not a delimiter's length", later);
-  catalog.Faulty<KeepsFalsePromise>("false-delimiter-at-cut", 8,
-                                    "Reads one more record after a match that fails", earlier);
-  catalog.Faulty<RestartsPastMismatch>("bad-matcher-restart", 5,
-                                       "Does not try a mismatched byte again", earlier);
-  catalog.Faulty<SearchesEachBufferAlone>("delimiter-across-refill", 6,
-                                          "Misses a delimiter that two buffers share", buffered);
-  catalog.Faulty<WithFixedBuffer<SearchesEachBufferAlone, 8192>>(
-      "delimiter-across-refill-8k", 8193, "The same, with a hidden 8 KiB", earlier);
-  catalog.Faulty<NeverRestoresPrefix>(
-      "prefix-never-restored", 5, "Loses data that looked like a delimiter at a refill", buffered);
-  catalog.Faulty<PrefixLeftOutOfPosition>("prefix-not-counted", 6,
-                                          "Leaves such data out of its position", buffered);
-  catalog.Faulty<RewindsOutOfBuffer>("prefix-rewind-crash", 3,
-                                     "Indexes before its buffer to get such data back",
-                                     {.can = buffered.can, .needs_process = true});
-  catalog.Faulty<PrefixDisplacesTail>("prefix-displaces-tail", 5,
-                                      "Loses a buffer's end to make room for such data", buffered);
-  catalog.Faulty<FirstLocalMatch>("self-overlap", 8,
-                                  "Falls out of step in a run of an overlapping delimiter", later);
+  return {{"cut-inside-delimiter", 6, "Misses a delimiter that its split starts inside",
+           Text<LooksBackOneByte>(earlier)},
+          {"short-step-back", 6, "Steps back one byte, and not a delimiter's length",
+           Text<LooksBackOneByte>(later)},
+          {"false-delimiter-at-cut", 8, "Reads one more record after a match that fails",
+           Text<KeepsFalsePromise>(earlier)},
+          {"bad-matcher-restart", 5, "Does not try a mismatched byte again",
+           Text<RestartsPastMismatch>(earlier)},
+          {"delimiter-across-refill", 6, "Misses a delimiter that two buffers share",
+           Text<SearchesEachBufferAlone>(buffered)},
+          {"delimiter-across-refill-8k", 8193, "The same, with a hidden 8 KiB",
+           Text<WithFixedBuffer<SearchesEachBufferAlone, 8192>>(earlier)},
+          {"prefix-never-restored", 5, "Loses data that looked like a delimiter at a refill",
+           Text<NeverRestoresPrefix>(buffered)},
+          {"prefix-not-counted", 6, "Leaves such data out of its position",
+           Text<PrefixLeftOutOfPosition>(buffered)},
+          {"prefix-rewind-crash", 3, "Indexes before its buffer to get such data back",
+           Text<RewindsOutOfBuffer>({.can = buffered.can, .needs_process = true})},
+          {"prefix-displaces-tail", 5, "Loses a buffer's end to make room for such data",
+           Text<PrefixDisplacesTail>(buffered)},
+          {"self-overlap", 8, "Falls out of step in a run of an overlapping delimiter",
+           Text<FirstLocalMatch>(later)}};
 }
 
 }  // namespace splitcheck::mutants

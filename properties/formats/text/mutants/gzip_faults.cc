@@ -5,7 +5,6 @@
 #include <array>
 #include <stdexcept>
 
-#include "catalog.h"
 #include "gzip_reader.h"
 
 namespace splitcheck::mutants {
@@ -14,8 +13,8 @@ void GzipReader::Load() {
   TextReader::Load();
   if (!IsGzip()) return;
   MoveRange();
-  if (start == 0) decoded = Inflate(file);
-  file = decoded;
+  if (start == 0) held = Inflate(file);
+  file = held;
 }
 
 void GzipReader::MoveRange() { end = kAll - 1; }
@@ -95,29 +94,28 @@ struct MagicNeedsOneRead : GzipReader {
 
 }  // namespace
 
-void AddGzipFaults(Catalog& catalog) {
+ReaderTable GzipFaults() {
   const Intent gzip = {.can = {.codecs = {Codec::kGzip}}};
   const Intent buffered = {.can = {.options = {Option::kBufferSize}, .codecs = {Codec::kGzip}}};
-  catalog.Right<GzipReader>("right-gzip", "Reads gzip as one split", gzip);
-  catalog.Faulty<EverySplitDecodesAll>("gzip-every-split", 1, "Every split decodes the whole file",
-                                       gzip);
-  catalog.Faulty<DecodesFromItsStart>("gzip-seek", 0, "Starts to decode in the middle of the file",
-                                      gzip);
-  catalog.Faulty<ComparesDecodedWithStored>("gzip-stops-early", 40,
-                                            "Stops when decoded offsets pass the stored end", gzip);
-  catalog.Faulty<FirstMemberOnly>("gzip-first-member", 2, "Stops after the first member", gzip);
-  catalog.Faulty<StopsWhenBufferIsEmpty>("gzip-member-at-refill", 2,
-                                         "Stops if a member ends with its buffer", buffered);
-  catalog.Faulty<WithFixedBuffer<StopsWhenBufferIsEmpty, 512>>(
-      "gzip-member-at-refill-512", 1024, "The same, with a hidden 512 bytes", gzip);
-  catalog.Faulty<DiscardsUnreadInput>("gzip-input-discarded", 2,
-                                      "Throws away unread input after a member", buffered);
-  catalog.Faulty<FindsHeaderInStoredBytes>(
-      "gzip-header-in-stored", 4, "Looks for the header's end in compressed bytes",
-      {.can = {.options = {Option::kSkipHeader}, .codecs = {Codec::kGzip}}});
-  catalog.Faulty<MagicNeedsOneRead>("gzip-magic-in-short-read", 0,
-                                    "Takes a short read for the whole of a header",
-                                    {.can = {.codecs = {Codec::kGzip}, .short_reads = true}});
+  return {{"right-gzip", kNoFault, "Reads gzip as one split", Text<GzipReader>(gzip)},
+          {"gzip-every-split", 1, "Every split decodes the whole file",
+           Text<EverySplitDecodesAll>(gzip)},
+          {"gzip-seek", 0, "Starts to decode in the middle of the file",
+           Text<DecodesFromItsStart>(gzip)},
+          {"gzip-stops-early", 40, "Stops when decoded offsets pass the stored end",
+           Text<ComparesDecodedWithStored>(gzip)},
+          {"gzip-first-member", 2, "Stops after the first member", Text<FirstMemberOnly>(gzip)},
+          {"gzip-member-at-refill", 2, "Stops if a member ends with its buffer",
+           Text<StopsWhenBufferIsEmpty>(buffered)},
+          {"gzip-member-at-refill-512", 1024, "The same, with a hidden 512 bytes",
+           Text<WithFixedBuffer<StopsWhenBufferIsEmpty, 512>>(gzip)},
+          {"gzip-input-discarded", 2, "Throws away unread input after a member",
+           Text<DiscardsUnreadInput>(buffered)},
+          {"gzip-header-in-stored", 4, "Looks for the header's end in compressed bytes",
+           Text<FindsHeaderInStoredBytes>(
+               {.can = {.options = {Option::kSkipHeader}, .codecs = {Codec::kGzip}}})},
+          {"gzip-magic-in-short-read", 0, "Takes a short read for the whole of a header",
+           Text<MagicNeedsOneRead>({.can = {.codecs = {Codec::kGzip}, .short_reads = true}})}};
 }
 
 }  // namespace splitcheck::mutants

@@ -18,8 +18,6 @@ class GzipReader : public TextReader {
   virtual std::size_t NextMember(std::size_t member_end) { return member_end; }
 
   std::string Inflate(std::string_view stored);
-
-  std::string decoded;
 };
 
 }  // namespace splitcheck::mutants

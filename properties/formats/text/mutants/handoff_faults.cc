@@ -1,7 +1,6 @@
 // Faults in resuming a split, and in giving part of it away.
 #include <algorithm>
 
-#include "catalog.h"
 #include "gzip_reader.h"
 
 namespace splitcheck::mutants {
@@ -116,45 +115,39 @@ struct KeepsStaleEnd : HandoffReader {
 
 }  // namespace
 
-void AddHandoffFaults(Catalog& catalog) {
+ReaderTable HandoffFaults() {
   const Capabilities all = {.options = {Option::kSkipHeader, Option::kMaxLineLength},
                             .codecs = {Codec::kGzip},
                             .resume = true,
                             .dynamic_split = true};
-  catalog.Right<HandoffReader>("right-handoff-earlier", "Resumes, and gives part of a split away",
-                               {.can = all});
-  catalog.Right<HandoffReader>("right-handoff-later",
-                               "The same, where the later split owns a record on a cut",
-                               {.owner = Owner::kLater, .can = all});
-
   const auto resumes = [](const std::vector<Option>& options = {}, std::vector<Codec> codecs = {}) {
     return Intent{.can = {.options = options, .codecs = std::move(codecs), .resume = true}};
   };
-  catalog.Faulty<SavesIoPosition>("resume-io-position", 4,
-                                  "Saves how far it has read, not the next record", resumes());
-  catalog.Faulty<OmitsDroppedLines>("resume-omits-dropped", 5,
-                                    "Leaves dropped lines out of its checkpoint",
-                                    resumes({Option::kMaxLineLength}));
-  catalog.Faulty<AssumesOneByteTerminators>("resume-length-plus-one", 5,
-                                            "Counts one byte for every terminator", resumes());
-  catalog.Faulty<ComparesWithUnknownLength>("resume-unknown-length", 2,
-                                            "Compares its checkpoint with a length of -1",
-                                            resumes({}, {Codec::kGzip}));
-  catalog.Faulty<DiscardsAgain>("resume-discards-again", 4, "Discards a line again when it resumes",
-                                resumes());
-  catalog.Faulty<SkipsHeaderAgain>("resume-skips-again", 4,
-                                   "Skips the header again when it resumes",
-                                   resumes({Option::kSkipHeader}));
-  catalog.Faulty<FinishedAtEnd>("resume-at-end", 4, "Takes a checkpoint at its end for finished",
-                                resumes());
-
   const Intent splits = {.owner = Owner::kLater, .can = {.dynamic_split = true}};
-  catalog.Faulty<DropsResidual>("residual-dropped", 4, "Shortens its range, and hands over nothing",
-                                splits);
-  catalog.Faulty<AcceptsReadPoint>("split-point-already-read", 4,
-                                   "Gives away a record that it has read", splits);
-  catalog.Faulty<KeepsStaleEnd>("stale-end", 4, "Reads on to the end that it has given away",
-                                splits);
+  return {
+      {"right-handoff-earlier", kNoFault, "Resumes, and gives part of a split away",
+       Text<HandoffReader>({.can = all})},
+      {"right-handoff-later", kNoFault, "The same, where the later split owns a record on a cut",
+       Text<HandoffReader>({.owner = Owner::kLater, .can = all})},
+      {"resume-io-position", 4, "Saves how far it has read, not the next record",
+       Text<SavesIoPosition>(resumes())},
+      {"resume-omits-dropped", 5, "Leaves dropped lines out of its checkpoint",
+       Text<OmitsDroppedLines>(resumes({Option::kMaxLineLength}))},
+      {"resume-length-plus-one", 5, "Counts one byte for every terminator",
+       Text<AssumesOneByteTerminators>(resumes())},
+      {"resume-unknown-length", 2, "Compares its checkpoint with a length of -1",
+       Text<ComparesWithUnknownLength>(resumes({}, {Codec::kGzip}))},
+      {"resume-discards-again", 4, "Discards a line again when it resumes",
+       Text<DiscardsAgain>(resumes())},
+      {"resume-skips-again", 4, "Skips the header again when it resumes",
+       Text<SkipsHeaderAgain>(resumes({Option::kSkipHeader}))},
+      {"resume-at-end", 4, "Takes a checkpoint at its end for finished",
+       Text<FinishedAtEnd>(resumes())},
+      {"residual-dropped", 4, "Shortens its range, and hands over nothing",
+       Text<DropsResidual>(splits)},
+      {"split-point-already-read", 4, "Gives away a record that it has read",
+       Text<AcceptsReadPoint>(splits)},
+      {"stale-end", 4, "Reads on to the end that it has given away", Text<KeepsStaleEnd>(splits)}};
 }
 
 }  // namespace splitcheck::mutants

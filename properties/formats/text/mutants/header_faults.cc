@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -84,52 +84,47 @@ struct DecodesEachBuffer : TextReader {
 };
 
 struct SeparatesAtLastSeparator : TextReader {
-  void Emit(const Line& line) override {
-    const std::size_t before = records.size();
-    TextReader::Emit(line);
-    if (!options.separator || records.size() == before) return;
-    const std::string_view text = records.back();
+  bool Keeps(const Line&, std::string& record) override {
+    if (!options.separator) return true;
+    const std::string_view text = record;
     const std::size_t at = std::min(text.rfind(*options.separator), text.size());
-    records.back() = FormatRow(
+    record = FormatRow(
         std::array<Field, 2>{text.substr(0, at), text.substr(std::min(at + 1, text.size()))});
+    return true;
   }
 };
 
 }  // namespace
 
-void AddHeaderFaults(Catalog& catalog) {
+ReaderTable HeaderFaults() {
   const Intent header = {.can = {.options = {Option::kSkipHeader}}};
   const Intent utf16 = {.can = {.options = {Option::kEncoding}}};
-  catalog.Faulty<SkipsInEverySplit>("header-in-every-split", 6,
-                                    "Skips the header's count in every split", header);
-  catalog.Faulty<DropsTailOfEverySplit>("footer-in-every-split", 6,
-                                        "Drops that many records from the end of a split", header);
-  catalog.Faulty<OnlyFirstSplitSkips>(
-      "header-outruns-split", 6, "Skips only the header lines that the first split owns", header);
-  catalog.Faulty<KeepsBom>("bom-kept", 3, "Never strips a byte order mark");
-  catalog.Faulty<StripsBomAfterFraming>("bom-hides-quote", 6,
-                                        "Misses a quote that follows a byte order mark",
-                                        {.can = {.options = {Option::kQuote}}});
-  catalog.Faulty<OnlyFirstSplitKnowsByteOrder>("byte-order-unknown", 6,
-                                               "Only the first split knows the byte order", utf16);
-  catalog.Faulty<BomNeedsOneRead>("bom-in-short-read", 3,
-                                  "Misses a byte order mark that takes two reads",
-                                  {.can = {.short_reads = true}});
-  catalog.Faulty<CutsUtf16OnAByte>("utf16-cut-on-byte", 4,
-                                   "Leaves half of a line end in the next record", utf16);
-  catalog.Faulty<MatchesAtOddOffsets>("utf16-odd-match", 4,
-                                      "Finds a line end astride two code units", utf16);
-  catalog.Faulty<StepsFromOddStart>("utf16-odd-start", 6, "Steps by code units from an odd offset",
-                                    utf16);
-  catalog.Faulty<DecodesEachBuffer>(
-      "decode-per-buffer", 3, "Breaks a character that two buffers share",
-      {.dialect = {.bytes = Bytes::kUtf8}, .can = {.options = {Option::kBufferSize}}});
-  catalog.Faulty<WithFixedBuffer<DecodesEachBuffer, 8192>>("decode-per-buffer-8k", 8194,
-                                                           "The same, with a hidden 8 KiB",
-                                                           {.dialect = {.bytes = Bytes::kUtf8}});
-  catalog.Faulty<SeparatesAtLastSeparator>("last-separator", 2,
-                                           "Cuts key from value at the last separator",
-                                           {.can = {.options = {Option::kSeparator}}});
+  return {{"header-in-every-split", 6, "Skips the header's count in every split",
+           Text<SkipsInEverySplit>(header)},
+          {"footer-in-every-split", 6, "Drops that many records from the end of a split",
+           Text<DropsTailOfEverySplit>(header)},
+          {"header-outruns-split", 6, "Skips only the header lines that the first split owns",
+           Text<OnlyFirstSplitSkips>(header)},
+          {"bom-kept", 3, "Never strips a byte order mark", Text<KeepsBom>()},
+          {"bom-hides-quote", 6, "Misses a quote that follows a byte order mark",
+           Text<StripsBomAfterFraming>({.can = {.options = {Option::kQuote}}})},
+          {"byte-order-unknown", 6, "Only the first split knows the byte order",
+           Text<OnlyFirstSplitKnowsByteOrder>(utf16)},
+          {"bom-in-short-read", 3, "Misses a byte order mark that takes two reads",
+           Text<BomNeedsOneRead>({.can = {.short_reads = true}})},
+          {"utf16-cut-on-byte", 4, "Leaves half of a line end in the next record",
+           Text<CutsUtf16OnAByte>(utf16)},
+          {"utf16-odd-match", 4, "Finds a line end astride two code units",
+           Text<MatchesAtOddOffsets>(utf16)},
+          {"utf16-odd-start", 6, "Steps by code units from an odd offset",
+           Text<StepsFromOddStart>(utf16)},
+          {"decode-per-buffer", 3, "Breaks a character that two buffers share",
+           Text<DecodesEachBuffer>(
+               {.dialect = {.bytes = Bytes::kUtf8}, .can = {.options = {Option::kBufferSize}}})},
+          {"decode-per-buffer-8k", 8194, "The same, with a hidden 8 KiB",
+           Text<WithFixedBuffer<DecodesEachBuffer, 8192>>({.dialect = {.bytes = Bytes::kUtf8}})},
+          {"last-separator", 2, "Cuts key from value at the last separator",
+           Text<SeparatesAtLastSeparator>({.can = {.options = {Option::kSeparator}}})}};
 }
 
 }  // namespace splitcheck::mutants

@@ -1,7 +1,7 @@
 // Faults at a size or a count that no option shows, in readers and in their planners.
 #include <algorithm>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -98,29 +98,30 @@ struct SortsPartsAsText : TextReader {
 
 }  // namespace
 
-void AddLimitFaults(Catalog& catalog) {
+ReaderTable LimitFaults() {
   const Intent by_count = {.owner = Owner::kLater, .can = {.drive = Drive::kCount}};
   const Intent by_size = {.owner = Owner::kLater, .can = {.drive = Drive::kSize}};
-  catalog.Faulty<StopsAfterOneBatch>("one-batch-only", 4097,
-                                     "Reads 4,096 records of a split at most");
-  catalog.Faulty<ForgetsFullLastBatch>("full-batch-forgotten", 1000,
-                                       "Loses a last batch of exactly 1,000 records");
-  catalog.Faulty<HoldsLengthIn16Bits>("narrow-length", 65536, "Holds a record's length in 16 bits");
-  catalog.Faulty<FastPathMasksHighBit>("fast-path-high-bit", 16384,
-                                       "Takes 0x8A for LF, only in files of 16 KiB or more");
-  catalog.Faulty<BufferIsACString>("nul-at-refill", 4097,
-                                   "Takes a buffer that starts with NUL for empty");
-  catalog.Faulty<MissesEndAfterFullBuffer>(
-      "round-split-in-record", 2003,
-      "Starts a record after a split of whole buffers with no line end");
-  catalog.Faulty<CountsEscapesInAWindow>("escape-window", 20, "Looks back over 16 escapes at most",
-                                         {.can = {.options = {Option::kEscape}}});
-  catalog.Faulty<DropsRemainder>("remainder-dropped", 3,
-                                 "Plans equal splits, and leaves out the rest", by_count);
-  catalog.Faulty<PlansInFloatingPoint>(
-      "rounded-plan", 15, "Plans in floating point, and may stop a byte short", by_count);
-  catalog.Faulty<SortsPartsAsText>("parts-sorted-as-text", 11, "Puts split 10 before split 2",
-                                   by_size);
+  return {
+      {"one-batch-only", 4097, "Reads 4,096 records of a split at most",
+       Text<StopsAfterOneBatch>()},
+      {"full-batch-forgotten", 1000, "Loses a last batch of exactly 1,000 records",
+       Text<ForgetsFullLastBatch>()},
+      {"narrow-length", 65536, "Holds a record's length in 16 bits", Text<HoldsLengthIn16Bits>()},
+      {"fast-path-high-bit", 16384, "Takes 0x8A for LF, only in files of 16 KiB or more",
+       Text<FastPathMasksHighBit>()},
+      {"nul-at-refill", 4097, "Takes a buffer that starts with NUL for empty",
+       Text<BufferIsACString>()},
+      {"round-split-in-record", 2003,
+       "Starts a record after a split of whole buffers with no line end",
+       Text<MissesEndAfterFullBuffer>()},
+      {"escape-window", 20, "Looks back over 16 escapes at most",
+       Text<CountsEscapesInAWindow>({.can = {.options = {Option::kEscape}}})},
+      {"remainder-dropped", 3, "Plans equal splits, and leaves out the rest",
+       Text<DropsRemainder>(by_count)},
+      {"rounded-plan", 15, "Plans in floating point, and may stop a byte short",
+       Text<PlansInFloatingPoint>(by_count)},
+      {"parts-sorted-as-text", 11, "Puts split 10 before split 2",
+       Text<SortsPartsAsText>(by_size)}};
 }
 
 }  // namespace splitcheck::mutants

@@ -1,7 +1,7 @@
 // Faults in CR, LF and CRLF.
 #include <stdexcept>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -91,36 +91,33 @@ struct AlignsOnItsOwn : TextReader {
 
 }  // namespace
 
-void AddLineEndFaults(Catalog& catalog) {
+ReaderTable LineEndFaults() {
   const Capabilities buffered = {.options = {Option::kBufferSize}};
   const Intent later_buffered = {.owner = Owner::kLater, .can = buffered};
-  catalog.Faulty<CutInsideCrlf>("cut-inside-crlf", 5,
-                                "Takes the CR before a cut for a whole line end");
-  catalog.Faulty<OffsetDriftsAtRefill>("crlf-offset-drift", 5,
-                                       "Loses count of an LF that starts a buffer", later_buffered);
-  catalog.Faulty<WithFixedBuffer<OffsetDriftsAtRefill, 4096>>(
-      "crlf-offset-drift-4k", 4098, "The same, with a hidden 4 KiB", {.owner = Owner::kLater});
-  catalog.Faulty<ForgetsCrAtRefill>("cr-forgotten", 5, "Forgets a CR that ends a buffer",
-                                    {.can = buffered});
-  catalog.Faulty<WithFixedBuffer<ForgetsCrAtRefill, 65536>>("cr-forgotten-64k", 65537,
-                                                            "The same, with a hidden 64 KiB");
-  catalog.Faulty<WithFixedBuffer<ForgetsCrAtRefill, 10'000>>(
-      "cr-forgotten-10000", 10'001, "The same, with a hidden 10,000 bytes");
-  catalog.Faulty<SwallowsLfAtRefill>("quoted-lf-swallowed", 7,
-                                     "Drops an LF that starts a buffer, even inside quotes",
-                                     {.can = {.options = {Option::kQuote, Option::kBufferSize}}});
-  catalog.Faulty<CountsPeekedByte>("cr-peek-counted", 4,
-                                   "Counts the byte that it peeked at after a CR");
-  catalog.Faulty<OwesRecordAfterCr>(
-      "cr-extra-record", 6, "Reads one more record after a CR at a refill", {.can = buffered});
-  catalog.Faulty<NoPositionAfterCr>("cr-no-position", 4,
-                                    "Cannot tell its position after a lone CR");
-  catalog.Faulty<AlignsOnItsOwn<false>>("aligner-ignores-delimiter", 6,
-                                        "Aligns on LF, whatever the delimiter",
-                                        {.can = {.options = {Option::kDelimiter}}});
-  catalog.Faulty<AlignsOnItsOwn<true>>("aligner-takes-cr", 3,
-                                       "Aligns on a lone CR, which its parser takes for data",
-                                       {.dialect = {.line_ends = {.cr = false}}});
+  return {
+      {"cut-inside-crlf", 5, "Takes the CR before a cut for a whole line end",
+       Text<CutInsideCrlf>()},
+      {"crlf-offset-drift", 5, "Loses count of an LF that starts a buffer",
+       Text<OffsetDriftsAtRefill>(later_buffered)},
+      {"crlf-offset-drift-4k", 4098, "The same, with a hidden 4 KiB",
+       Text<WithFixedBuffer<OffsetDriftsAtRefill, 4096>>({.owner = Owner::kLater})},
+      {"cr-forgotten", 5, "Forgets a CR that ends a buffer",
+       Text<ForgetsCrAtRefill>({.can = buffered})},
+      {"cr-forgotten-64k", 65537, "The same, with a hidden 64 KiB",
+       Text<WithFixedBuffer<ForgetsCrAtRefill, 65536>>()},
+      {"cr-forgotten-10000", 10'001, "The same, with a hidden 10,000 bytes",
+       Text<WithFixedBuffer<ForgetsCrAtRefill, 10'000>>()},
+      {"quoted-lf-swallowed", 7, "Drops an LF that starts a buffer, even inside quotes",
+       Text<SwallowsLfAtRefill>({.can = {.options = {Option::kQuote, Option::kBufferSize}}})},
+      {"cr-peek-counted", 4, "Counts the byte that it peeked at after a CR",
+       Text<CountsPeekedByte>()},
+      {"cr-extra-record", 6, "Reads one more record after a CR at a refill",
+       Text<OwesRecordAfterCr>({.can = buffered})},
+      {"cr-no-position", 4, "Cannot tell its position after a lone CR", Text<NoPositionAfterCr>()},
+      {"aligner-ignores-delimiter", 6, "Aligns on LF, whatever the delimiter",
+       Text<AlignsOnItsOwn<false>>({.can = {.options = {Option::kDelimiter}}})},
+      {"aligner-takes-cr", 3, "Aligns on a lone CR, which its parser takes for data",
+       Text<AlignsOnItsOwn<true>>({.dialect = {.line_ends = {.cr = false}}})}};
 }
 
 }  // namespace splitcheck::mutants

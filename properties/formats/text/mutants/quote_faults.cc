@@ -1,7 +1,7 @@
 // Faults in the state of quotes and escapes.
 #include <algorithm>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -54,17 +54,17 @@ struct SkipsTooFarAfterEscape : TextReader {
 
 }  // namespace
 
-void AddQuoteFaults(Catalog& catalog) {
+ReaderTable QuoteFaults() {
   const Intent quotes = {.can = {.options = {Option::kQuote}}};
   const Intent escapes = {.can = {.options = {Option::kEscape}}};
-  catalog.Faulty<AlignsWithoutState>("quote-state-guessed", 6,
-                                     "Starts after a line end that is inside quotes", quotes);
-  catalog.Faulty<TrustsLookalikeRows>("lookalike-rows", 8,
-                                      "Starts inside a quoted field that looks like rows", quotes);
-  catalog.Faulty<AlignsWithoutState>("escape-ignored-at-cut", 5, "Starts after an escaped line end",
-                                     escapes);
-  catalog.Faulty<SkipsTooFarAfterEscape>("escape-skips-too-far", 6,
-                                         "Passes over the byte after an escaped line end", escapes);
+  return {{"quote-state-guessed", 6, "Starts after a line end that is inside quotes",
+           Text<AlignsWithoutState>(quotes)},
+          {"lookalike-rows", 8, "Starts inside a quoted field that looks like rows",
+           Text<TrustsLookalikeRows>(quotes)},
+          {"escape-ignored-at-cut", 5, "Starts after an escaped line end",
+           Text<AlignsWithoutState>(escapes)},
+          {"escape-skips-too-far", 6, "Passes over the byte after an escaped line end",
+           Text<SkipsTooFarAfterEscape>(escapes)}};
 }
 
 }  // namespace splitcheck::mutants

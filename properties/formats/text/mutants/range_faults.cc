@@ -3,7 +3,7 @@
 #include <atomic>
 #include <stdexcept>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -121,8 +121,6 @@ struct Seeking : TextReader {
     end -= start - 1;
     start = 1;
   }
-
-  std::string held;
 };
 
 struct DropsUnterminated : TextReader {
@@ -156,8 +154,6 @@ struct ShortReadIsEnd : TextReader {
     held.resize(request->file->NewSource().ReadAt(0, held).value());
     file = held;
   }
-
-  std::string held;
 };
 
 struct FixedLengthRoundsDown : TextReader {
@@ -180,63 +176,59 @@ struct LongLineSkipGivesUp : TextReader {
 
 }  // namespace
 
-void AddRangeFaults(Catalog& catalog) {
+ReaderTable RangeFaults() {
   const Intent later = {.owner = Owner::kLater};
   const Intent buffered = {.can = {.options = {Option::kBufferSize}}};
   const Intent overshot = {.can = {.past_end = true}};
-  catalog.Faulty<StopsEarly>("boundary-lost", 4,
-                             "Neither split takes a record that starts on a cut");
-  catalog.Faulty<StopsLate>("boundary-twice", 4, "Both splits take a record that starts on a cut",
-                            later);
-  catalog.Faulty<IgnoresRange>("range-ignored", 2, "Every split reads the whole file");
-  catalog.Faulty<NeverStops>("end-ignored", 4, "Every split reads to the file's end");
-  catalog.Faulty<NeverDiscards>("no-discard", 3, "A split starts in the middle of a record");
-  catalog.Faulty<DiscardGivesUp>("discard-gives-up", 4,
-                                 "The search for a first record stops at the split's end");
-  catalog.Faulty<BoundedOverread>("bounded-overread", 5,
-                                  "Reads only one buffer past the split's end", buffered);
-  catalog.Faulty<WithFixedBuffer<BoundedOverread, 8192>>("bounded-overread-8k", 8194,
-                                                         "The same, with a hidden 8 KiB");
-  catalog.Faulty<DropsLongLastRecord>("long-last-dropped", 3,
-                                      "Drops a last record that outgrows the buffer", buffered);
-  catalog.Faulty<WithFixedBuffer<DropsLongLastRecord, 65536>>("long-last-dropped-64k", 65537,
-                                                              "The same, with a hidden 64 KiB");
-  catalog.Faulty<FailsOnThreeBuffers>("three-buffers", 3,
-                                      "Fails on a record that touches three buffers", buffered);
-  catalog.Faulty<NegativeSlice>("negative-slice", 2,
-                                "Fails on a split that lies inside the last record", later);
-  catalog.Faulty<FailsOnNothing>("empty-file-error", 0, "Fails on an empty file");
-  catalog.Faulty<WaitsForBytes>("empty-file-hang", 0, "Waits for ever for a first byte",
-                                {.needs_process = true});
-  catalog.Faulty<LineGroupPlanner>(
-      "line-group-planner", 6, "Does not move the start of a last, partial group of lines",
-      {.dialect = {.line_ends = {.crlf = false, .cr = false}},
-       .can = {.drive = Drive::kSize, .options = {Option::kLinesPerSplit}}});
-  catalog.Faulty<SeeksPastSniffedBytes>("seek-after-sniff", 4,
-                                        "Seeks as if it had not read the file's first bytes");
-  catalog.Faulty<NarrowReadSize>("narrow-read-size", 1,
-                                 "Holds the bytes left in its range in 32 bits", overshot);
-  catalog.Right<Seeking<std::uint64_t>>("right-huge", "Reads sparse files past 4 GiB",
-                                        {.can = {.huge_files = true}});
-  catalog.Faulty<Seeking<std::uint32_t>>("narrow-offset", 6, "Holds its start in 32 bits",
-                                         {.can = {.huge_files = true}});
-  catalog.Faulty<DropsUnterminated>("last-dropped", 3,
-                                    "Drops a last record that has no terminator");
-  catalog.Faulty<DropsUnterminatedAfterLongDelimiter>(
-      "last-dropped-delimiter", 3, "The same, only with a delimiter of several bytes",
-      {.can = {.options = {Option::kDelimiter}}});
-  catalog.Faulty<DropsLastWhenRangeOvershoots>(
-      "last-dropped-overshoot", 1, "Drops the last record if the range runs past it", overshot);
-  catalog.Faulty<AddsEmptyLastRecord>("empty-last-added", 2,
-                                      "Gives an empty record after a final terminator");
-  catalog.Faulty<ShortReadIsEnd>("short-read-is-end", 2, "Takes a short read for the file's end",
-                                 {.can = {.short_reads = true}});
-  catalog.Faulty<FixedLengthRoundsDown>("fixed-rounds-down", 2,
-                                        "Rounds its start down to a fixed-length record",
-                                        {.can = {.options = {Option::kRecordLength}}});
-  catalog.Faulty<LongLineSkipGivesUp>("long-line-tail", 4,
-                                      "Takes the tail of an over-long line for a record",
-                                      {.can = {.options = {Option::kMaxLineLength}}});
+  return {
+      {"boundary-lost", 4, "Neither split takes a record that starts on a cut", Text<StopsEarly>()},
+      {"boundary-twice", 4, "Both splits take a record that starts on a cut",
+       Text<StopsLate>(later)},
+      {"range-ignored", 2, "Every split reads the whole file", Text<IgnoresRange>()},
+      {"end-ignored", 4, "Every split reads to the file's end", Text<NeverStops>()},
+      {"no-discard", 3, "A split starts in the middle of a record", Text<NeverDiscards>()},
+      {"discard-gives-up", 4, "The search for a first record stops at the split's end",
+       Text<DiscardGivesUp>()},
+      {"bounded-overread", 5, "Reads only one buffer past the split's end",
+       Text<BoundedOverread>(buffered)},
+      {"bounded-overread-8k", 8194, "The same, with a hidden 8 KiB",
+       Text<WithFixedBuffer<BoundedOverread, 8192>>()},
+      {"long-last-dropped", 3, "Drops a last record that outgrows the buffer",
+       Text<DropsLongLastRecord>(buffered)},
+      {"long-last-dropped-64k", 65537, "The same, with a hidden 64 KiB",
+       Text<WithFixedBuffer<DropsLongLastRecord, 65536>>()},
+      {"three-buffers", 3, "Fails on a record that touches three buffers",
+       Text<FailsOnThreeBuffers>(buffered)},
+      {"negative-slice", 2, "Fails on a split that lies inside the last record",
+       Text<NegativeSlice>(later)},
+      {"empty-file-error", 0, "Fails on an empty file", Text<FailsOnNothing>()},
+      {"empty-file-hang", 0, "Waits for ever for a first byte",
+       Text<WaitsForBytes>({.needs_process = true})},
+      {"line-group-planner", 6, "Does not move the start of a last, partial group of lines",
+       Text<LineGroupPlanner>(
+           {.dialect = {.line_ends = {.crlf = false, .cr = false}},
+            .can = {.drive = Drive::kSize, .options = {Option::kLinesPerSplit}}})},
+      {"seek-after-sniff", 4, "Seeks as if it had not read the file's first bytes",
+       Text<SeeksPastSniffedBytes>()},
+      {"narrow-read-size", 1, "Holds the bytes left in its range in 32 bits",
+       Text<NarrowReadSize>(overshot)},
+      {"right-huge", kNoFault, "Reads sparse files past 4 GiB",
+       Text<Seeking<std::uint64_t>>({.can = {.huge_files = true}})},
+      {"narrow-offset", 6, "Holds its start in 32 bits",
+       Text<Seeking<std::uint32_t>>({.can = {.huge_files = true}})},
+      {"last-dropped", 3, "Drops a last record that has no terminator", Text<DropsUnterminated>()},
+      {"last-dropped-delimiter", 3, "The same, only with a delimiter of several bytes",
+       Text<DropsUnterminatedAfterLongDelimiter>({.can = {.options = {Option::kDelimiter}}})},
+      {"last-dropped-overshoot", 1, "Drops the last record if the range runs past it",
+       Text<DropsLastWhenRangeOvershoots>(overshot)},
+      {"empty-last-added", 2, "Gives an empty record after a final terminator",
+       Text<AddsEmptyLastRecord>()},
+      {"short-read-is-end", 2, "Takes a short read for the file's end",
+       Text<ShortReadIsEnd>({.can = {.short_reads = true}})},
+      {"fixed-rounds-down", 2, "Rounds its start down to a fixed-length record",
+       Text<FixedLengthRoundsDown>({.can = {.options = {Option::kRecordLength}}})},
+      {"long-line-tail", 4, "Takes the tail of an over-long line for a record",
+       Text<LongLineSkipGivesUp>({.can = {.options = {Option::kMaxLineLength}}})}};
 }
 
 }  // namespace splitcheck::mutants

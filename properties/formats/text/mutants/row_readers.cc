@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "catalog.h"
+#include "text_reader.h"
 
 namespace splitcheck::mutants {
 namespace {
@@ -12,14 +12,11 @@ struct Rows : TextReader {
 
   virtual void Adjust(Fields& /*fields*/) {}
 
-  void Emit(const Line& line) override {
-    const std::size_t before = records.size();
-    TextReader::Emit(line);
-    if (records.size() == before) return;
+  bool Keeps(const Line&, std::string& record) override {
     Fields fields = {""};
     bool quoted = false;
     char previous = ',';
-    for (const char byte : records.back()) {
+    for (const char byte : record) {
       if (byte == options.quote) {
         quoted = !quoted;
         if (quoted && previous == byte) *fields.back() += byte;
@@ -31,7 +28,8 @@ struct Rows : TextReader {
       previous = byte;
     }
     Adjust(fields);
-    records.back() = FormatRow(std::vector<Field>(fields.begin(), fields.end()));
+    record = FormatRow(std::vector<Field>(fields.begin(), fields.end()));
+    return true;
   }
 };
 
@@ -84,26 +82,29 @@ struct NullOnlyInLongFiles : EmptyIsNull {
 
 }  // namespace
 
-void AddRowReaders(Catalog& catalog) {
+ReaderTable RowReaders() {
   const Dialect rows = {.empty_lines = EmptyLines::kDrop, .bytes = Bytes::kText, .rows = true};
   const Intent told = {.dialect = rows, .can = {.options = {Option::kQuote, Option::kSkipHeader}}};
   const Intent untold = {.owner = Owner::kLater,
                          .dialect = rows,
                          .can = {.dialect = {.bytes = Bytes::kText, .rows = true}},
                          .declares_dialect = false};
-  catalog.Right<Rows>("right-rows", "Gives rows of fields, with quotes if it is told", told);
-  catalog.Right<AlwaysQuotes>("right-rows-quoted", "Gives rows, and always takes quotes", untold);
-  catalog.Right<EmptyIsNull>("right-rows-null", "Gives rows whose empty fields are NULL", told);
-  catalog.Faulty<AlignsAtAnyLineEnd>("rows-align-in-quotes", 3,
-                                     "Takes quotes untold, but not when it aligns", untold);
-  catalog.Faulty<KeepsDoubledQuotes>("rows-doubled-quote-kept", 4, "A doubled quote stays doubled",
-                                     untold);
-  catalog.Faulty<DropsEmptyLastField>("rows-empty-last-dropped", 1,
-                                      "An empty last field is dropped", told);
-  catalog.Faulty<NullOnlyInLaterSplits>("rows-null-when-split", 3,
-                                        "Empty fields are NULL after the first split", told);
-  catalog.Faulty<NullOnlyInLongFiles>("rows-null-in-long-files", 41,
-                                      "Empty fields are NULL only in longer files", told);
+  return {
+      {"right-rows", kNoFault, "Gives rows of fields, with quotes if it is told", Text<Rows>(told)},
+      {"right-rows-quoted", kNoFault, "Gives rows, and always takes quotes",
+       Text<AlwaysQuotes>(untold)},
+      {"right-rows-null", kNoFault, "Gives rows whose empty fields are NULL",
+       Text<EmptyIsNull>(told)},
+      {"rows-align-in-quotes", 3, "Takes quotes untold, but not when it aligns",
+       Text<AlignsAtAnyLineEnd>(untold)},
+      {"rows-doubled-quote-kept", 4, "A doubled quote stays doubled",
+       Text<KeepsDoubledQuotes>(untold)},
+      {"rows-empty-last-dropped", 1, "An empty last field is dropped",
+       Text<DropsEmptyLastField>(told)},
+      {"rows-null-when-split", 3, "Empty fields are NULL after the first split",
+       Text<NullOnlyInLaterSplits>(told)},
+      {"rows-null-in-long-files", 41, "Empty fields are NULL only in longer files",
+       Text<NullOnlyInLongFiles>(told)}};
 }
 
 }  // namespace splitcheck::mutants

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "splitcheck/properties/cancellation.h"
+
 namespace splitcheck::mutants {
 
 std::vector<Range> TextReader::Plan(const Request& asked, Drive drive) const {
@@ -14,12 +16,11 @@ std::vector<Range> TextReader::Plan(const Request& asked, Drive drive) const {
   return ranges;
 }
 
-std::vector<std::string> TextReader::Read(const Request& asked, Range range, const Dialect& speaks,
-                                          Owner owner) {
+std::vector<std::string> TextReader::Read(const Request& asked, Range range, const Intent& intent) {
   request = &asked;
   options = ToReadOptions(*asked.options);
-  dialect = speaks;
-  earlier_owns = owner == Owner::kEarlier;
+  dialect = intent.dialect;
+  earlier_owns = intent.owner == Owner::kEarlier;
   start = range.start;
   end = range.end();
   Load();
@@ -125,6 +126,26 @@ void TextReader::Emit(const Line& line) {
   if (dialect.terminator == Terminator::kKeep)
     record += file.substr(line.end, line.next - line.end);
   if (dialect.terminator == Terminator::kLf && line.next > line.end) record += '\n';
+  if (!Keeps(line, record)) records.pop_back();
+}
+
+Behaviour BehaviourOf(std::unique_ptr<TextReader> (*make)(), const Intent& intent) {
+  const auto read = [make, intent](const Request& request, Reply& reply) {
+    std::vector<Range> ranges(request.ranges.begin(), request.ranges.end());
+    if (intent.can.drive != Drive::kRanges) ranges = make()->Plan(request, intent.can.drive);
+    for (const Range range : ranges) {
+      if (IsCancelled(request.file->decoded_size())) return reply.End(Outcome::kStopped, "");
+      std::vector<std::string> records = make()->Read(request, range, intent);
+      if (!intent.can.ordered) std::ranges::reverse(records);
+      for (const std::string& record : records) reply.records.Add(record);
+      if (!intent.hides_splits) reply.EndSplit();
+    }
+    reply.splits_hidden = intent.hides_splits;
+    if (intent.hides_splits) reply.EndSplit();
+  };
+  Behaviour behaviour{.can = intent.can, .read = read, .needs_process = intent.needs_process};
+  if (intent.declares_dialect) behaviour.can.dialect = Declare(intent.dialect);
+  return behaviour;
 }
 
 }  // namespace splitcheck::mutants

@@ -2,15 +2,26 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "properties/mutants/reader_tables.h"
 #include "splitcheck/properties/probe.h"
-#include "splitcheck/properties/subject.h"
 #include "splitcheck/properties/text_options.h"
 
 namespace splitcheck::mutants {
+
+// What a reader is meant to be, and says that it is.
+struct Intent {
+  Owner owner = Owner::kEarlier;
+  Dialect dialect;
+  Capabilities can;
+  bool declares_dialect = true;
+  bool hides_splits = false;
+  bool needs_process = false;  // It really crashes or hangs.
+};
 
 // It reports an error by throwing.
 class TextReader {
@@ -20,8 +31,7 @@ class TextReader {
   // For the drives that leave the splits to the reader.
   virtual std::vector<Range> Plan(const Request& asked, Drive drive) const;
 
-  std::vector<std::string> Read(const Request& asked, Range range, const Dialect& speaks,
-                                Owner owner);
+  std::vector<std::string> Read(const Request& asked, Range range, const Intent& intent);
 
  protected:
   struct Line {
@@ -47,6 +57,8 @@ class TextReader {
   virtual bool OpensQuote(std::size_t /*position*/, std::size_t /*line_start*/) { return true; }
   virtual std::size_t BomLength();
   virtual void Emit(const Line& line);
+  // Sees each record as the last of `records`, and may also change it.
+  virtual bool Keeps(const Line& /*line*/, std::string& /*record*/) { return true; }
 
   // Reads up to `most` owned lines, and returns where the next one starts.
   std::size_t ReadLines(std::size_t from, std::size_t most = kAll);
@@ -75,11 +87,21 @@ class TextReader {
   Dialect dialect;
   bool earlier_owns = true;
   std::string_view file;
+  std::string held;  // For a reader whose `file` is not the stored bytes.
   std::uint64_t start = 0;
   std::uint64_t end = 0;
   std::size_t origin = 0;
   std::vector<std::string> records;
 };
+
+// Each split gets a reader of its own from `make`.
+Behaviour BehaviourOf(std::unique_ptr<TextReader> (*make)(), const Intent& intent);
+
+template <typename Reader>
+Behaviour Text(const Intent& intent = {}) {
+  return BehaviourOf([]() -> std::unique_ptr<TextReader> { return std::make_unique<Reader>(); },
+                     intent);
+}
 
 // The same reader, with a buffer whose size no option shows.
 template <typename Reader, std::size_t kSize>

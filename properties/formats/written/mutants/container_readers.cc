@@ -2,10 +2,11 @@
 // the rest, and that many records, each after its length. Numbers have three bytes.
 #include <stdexcept>
 
-#include "properties/mutants/simple_reader.h"
+#include "properties/mutants/reader_tables.h"
 
 namespace splitcheck::mutants {
 namespace {
+namespace containers {
 
 enum class Trait {
   kOwnsByMarker,
@@ -112,28 +113,39 @@ void Read(Trait trait, const Request& request, Reply& reply) {
   reply.counted = trait == kCountIgnoresRange ? counted : reply.records.size();
 }
 
+Behaviour With(Trait trait) {
+  return {{.writes = true, .suffix = ".box"},
+          std::bind_front(Read, trait),
+          std::bind_front(Write, trait)};
+}
+
+}  // namespace containers
 }  // namespace
 
-void AddContainerReaders(std::vector<TestReader>& readers) {
-  const std::vector<ReaderRow<Trait>> rows = {
-      {"right-box-marker", kOwnsByMarker, 0, "A container whose blocks go by their markers"},
-      {"right-box-first-byte", kOwnsByFirstRecord, 0, "Its blocks go by the end of their heads"},
-      {"right-box-midpoint", kOwnsByMidpoint, 0, "Its blocks go by their midpoints"},
-      {"right-box-search", kSearchesForMarker, 0, "It searches for a marker that no record holds"},
-      {"box-every-overlap", kEveryOverlap, 19, "A block goes to every range that overlaps it"},
-      {"box-first-block-only", kFirstBlockOnly, 31, "A split reads only its first block"},
-      {"box-empty-block-ends", kEmptyBlockEnds, 31, "A block without records ends the split"},
-      {"box-numbers-restart", kNumbersRestart, 44, "Rows are deleted by a number that restarts"},
-      {"box-count-ignores-range", kCountIgnoresRange, 19,
-       "Its count includes other splits' blocks"},
-      {"box-false-marker", kFalseMarker, 38, "A marker inside a record is taken for a block"},
-      {"box-marker-across-cut", kMarkerAcrossCut, 19, "A cut inside a marker loses the block"},
-      {"box-marker-across-buffer", kMarkerAcrossBuffer, 4115, "A marker across a refill is missed"},
-      {"box-one-batch", kOneBatchOfBlock, 3091, "Only 1,024 records of a block are read"}};
-  for (const ReaderRow<Trait>& row : rows) {
-    readers.push_back(row.With({.writes = true, .suffix = ".box"}, std::bind_front(Read, row.trait),
-                               std::bind_front(Write, row.trait)));
-  }
+ReaderTable ContainerReaders() {
+  using enum containers::Trait;
+  return {
+      {"right-box-marker", kNoFault, "A container whose blocks go by their markers",
+       With(kOwnsByMarker)},
+      {"right-box-first-byte", kNoFault, "Its blocks go by the end of their heads",
+       With(kOwnsByFirstRecord)},
+      {"right-box-midpoint", kNoFault, "Its blocks go by their midpoints", With(kOwnsByMidpoint)},
+      {"right-box-search", kNoFault, "It searches for a marker that no record holds",
+       With(kSearchesForMarker)},
+      {"box-every-overlap", 19, "A block goes to every range that overlaps it",
+       With(kEveryOverlap)},
+      {"box-first-block-only", 31, "A split reads only its first block", With(kFirstBlockOnly)},
+      {"box-empty-block-ends", 31, "A block without records ends the split", With(kEmptyBlockEnds)},
+      {"box-numbers-restart", 44, "Rows are deleted by a number that restarts",
+       With(kNumbersRestart)},
+      {"box-count-ignores-range", 19, "Its count includes other splits' blocks",
+       With(kCountIgnoresRange)},
+      {"box-false-marker", 38, "A marker inside a record is taken for a block", With(kFalseMarker)},
+      {"box-marker-across-cut", 19, "A cut inside a marker loses the block",
+       With(kMarkerAcrossCut)},
+      {"box-marker-across-buffer", 4115, "A marker across a refill is missed",
+       With(kMarkerAcrossBuffer)},
+      {"box-one-batch", 3091, "Only 1,024 records of a block are read", With(kOneBatchOfBlock)}};
 }
 
 }  // namespace splitcheck::mutants
