@@ -46,10 +46,13 @@ class CorpusAdd {
       Result<fuzz::Kept> kept = Add(file);
       if (!kept && stop_.stop_requested()) return Exit::kInterrupted;
       if (!kept) return Forward(kept);
-      constexpr std::array kStates = {"passes", "fails", "is not one that this reader takes"};
+      const char* state = kept->status == fuzz::Kept::Status::kPassed ? "passes"
+                          : kept->status == fuzz::Kept::Status::kFailed
+                              ? "fails"
+                              : "is not one that this reader takes";
       Result<void> printed =
           Print((kept->duplicate ? "Already kept as " : "Kept as ") + Escape(kept->path.string()) +
-                ". It " + kStates.at(static_cast<std::size_t>(kept->status)) + ".\n" + caveats_);
+                ". It " + state + ".\n" + caveats_);
       if (!printed) return Forward(printed);
     }
     return Exit::kPassed;

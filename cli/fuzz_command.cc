@@ -70,8 +70,8 @@ class Fuzz {
     Result<void> page = html_ ? WriteFileAtomically(*html_, RenderHtml(*summary)) : Result<void>();
     Result<void> printed = Print(json_ ? RenderJson(*summary) : RenderText(*summary));
     if (!page || !printed) return Forward(page ? printed : page);
-    constexpr std::array kExits = {Exit::kViolation, Exit::kBadInput, Exit::kInterrupted,
-                                   Exit::kUntested, Exit::kPassed};
+    constexpr std::array kExits = {Exit::kPassed, Exit::kViolation, Exit::kBadInput,
+                                   Exit::kUntested, Exit::kInterrupted};
     return kExits.at(static_cast<std::size_t>(summary->verdict()));
   }
 

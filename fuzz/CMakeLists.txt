@@ -9,7 +9,6 @@ splitcheck_add_library(fuzz
   campaign/live_summary.cc
   campaign/run_record.cc
   campaign/summary.cc
-  campaign/summary_html.cc
   campaign/target_runner.cc
   case_bytes.cc
   input.cc

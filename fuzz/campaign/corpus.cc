@@ -64,16 +64,12 @@ Result<Kept> KeepCase(Subject& subject, SavedCase saved, const fs::path& regress
   // Without this, a reader that later changes its dialect would be held to the new one.
   if (replayed.dialect && replayed.cases != 0) saved.value.held_to = *replayed.dialect;
 
-  using Fared = RegressionOutcome::Status;
-  const Fared fared = replayed.regressions.at(0).status;
-  Kept kept{.status = fared == Fared::kFailed   ? Kept::Status::kFails
-                      : fared == Fared::kPassed ? Kept::Status::kPasses
-                                                : Kept::Status::kNotRun};
+  Kept kept{.status = replayed.regressions.at(0).status};
   std::vector<Failure> failures;
   for (Finding& finding : replayed.findings) {
     if (finding.stage == "regression") {
       failures.push_back(std::move(finding.failure));
-    } else if (fared != Fared::kFailed || finding.failure.kind <= FailureKind::kHang) {
+    } else if (kept.status != Kept::Status::kFailed || finding.failure.kind <= FailureKind::kHang) {
       kept.other_failures.push_back(BrokenRule(finding.failure));
     }
   }
@@ -132,7 +128,7 @@ Result<Kept> KeepInput(const Program& program, const fs::path& input, const std:
   if (stop.stop_requested()) return Interrupted();
   Result<Descriptor> lock = LockFolder(program.seeds(), IfLocked::kWait);
   if (!lock) return Forward(lock);
-  Kept kept{program.seeds() / name, run->failed ? Kept::Status::kFails : Kept::Status::kPasses};
+  Kept kept{program.seeds() / name, run->failed ? Kept::Status::kFailed : Kept::Status::kPassed};
   for (const fs::path& seed : FilesIn(program.seeds())) {
     if (!IsPrunable(seed) && ReadWholeFile(seed) == *bytes) return Kept{seed, kept.status, true};
   }

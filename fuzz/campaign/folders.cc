@@ -30,8 +30,6 @@ Result<Descriptor> OpenFolder(const fs::path& folder) {
   return Own(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), folder);
 }
 
-fs::path PathOf(const Descriptor& open) { return fmt::format("/proc/{}/fd/{}", getpid(), *open); }
-
 }  // namespace
 
 std::vector<fs::path> FilesIn(const fs::path& folder) {
@@ -63,16 +61,13 @@ Result<Descriptor> LockFolder(const fs::path& folder, IfLocked if_locked) {
   return SystemFailure(folder);
 }
 
-Result<MemoryFile> MemoryFile::Make(std::uint64_t size) {
-  Result<Descriptor> opened = Own(memfd_create("splitcheck", MFD_CLOEXEC), "memfd_create");
-  if (!opened) return Forward(opened);
-  if (ftruncate(**opened, static_cast<off_t>(size)) != 0) return SystemFailure("ftruncate");
-  MemoryFile file;
-  file.open_ = std::move(*opened);
-  return file;
-}
+fs::path PathOf(const Descriptor& open) { return fmt::format("/proc/{}/fd/{}", getpid(), *open); }
 
-fs::path MemoryFile::path() const { return PathOf(open_); }
+Result<Descriptor> MakeMemoryFile(std::uint64_t size) {
+  Result<Descriptor> opened = Own(memfd_create("splitcheck", MFD_CLOEXEC), "memfd_create");
+  if (!opened || ftruncate(**opened, static_cast<off_t>(size)) == 0) return opened;
+  return SystemFailure("ftruncate");
+}
 
 Result<TemporaryFolder> TemporaryFolder::Make() {
   Result<fs::path> path = ScratchPath("");

@@ -25,16 +25,11 @@ using Descriptor = std::shared_ptr<const int>;
 enum class IfLocked { kWait, kGiveUp };
 Result<Descriptor> LockFolder(const std::filesystem::path& folder, IfLocked if_locked);
 
-// A file of zeros in memory, which a child process can open by its path.
-class MemoryFile {
- public:
-  static Result<MemoryFile> Make(std::uint64_t size);
+// A path by which a child process can open it.
+std::filesystem::path PathOf(const Descriptor& open);
 
-  std::filesystem::path path() const;
-
- private:
-  Descriptor open_;
-};
+// A file of zeros in memory.
+Result<Descriptor> MakeMemoryFile(std::uint64_t size);
 
 // Removed with this object.
 class TemporaryFolder {

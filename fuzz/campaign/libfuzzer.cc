@@ -115,24 +115,24 @@ Result<FuzzerRun> LibFuzzer::RunCorpus(const fs::path& corpus, std::uint64_t lon
                                        std::vector<std::string> arguments, const Watcher& watch,
                                        const fs::path& profile) const {
   // libFuzzer does not notice a full disk, so the failing input comes back through memory.
-  Result<MemoryFile> artifact = MemoryFile::Make(0);
+  Result<Descriptor> artifact = MakeMemoryFile(0);
   if (!artifact) return Forward(artifact);
-  Result<MemoryFile> record = MemoryFile::Make(sizeof(RunRecord) + longest_input);
+  Result<Descriptor> record = MakeMemoryFile(sizeof(RunRecord) + longest_input);
   if (!record) return Forward(record);
   arguments.insert(arguments.end(),
                    {fmt::format("-max_len={}", longest_input), "-report_slow_units=100000",
-                    "-exact_artifact_path=" + artifact->path().string(), Operand(corpus)});
+                    "-exact_artifact_path=" + PathOf(*artifact).string(), Operand(corpus)});
   Result<FuzzerRun> run =
-      Run(arguments, watch, {fmt::format("{}={}", kRunRecordVariable, record->path().string())},
+      Run(arguments, watch, {fmt::format("{}={}", kRunRecordVariable, PathOf(*record).string())},
           profile);
   if (!run) return run;
   if (run->failed && !run->started && !ShowsFailure(run->log)) return DidNotStart(run->log);
 
-  Result<std::string> recorded = ReadWholeFile(record->path());
+  Result<std::string> recorded = ReadWholeFile(PathOf(*record));
   if (!recorded) return Forward(recorded);
   std::memcpy(&run->record, recorded->data(), sizeof(RunRecord));
-  if (run->log.find("Test unit written to " + artifact->path().string()) != std::string::npos) {
-    Result<std::string> input = ReadWholeFile(artifact->path());
+  if (run->log.find("Test unit written to " + PathOf(*artifact).string()) != std::string::npos) {
+    Result<std::string> input = ReadWholeFile(PathOf(*artifact));
     if (!input) return Forward(input);
     run->failed = true;
     run->failing_inputs = {std::move(*input)};

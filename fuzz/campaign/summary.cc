@@ -1,18 +1,23 @@
-#include "summary.h"
+// A campaign's summary as text, as JSON and as a page. A program's bytes stay text in all three.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <kainjow/mustache.hpp>
 
+#include "splitcheck/fuzz/campaign.h"
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/case_json.h"
 #include "splitcheck/properties/json.h"
+#include "splitcheck/properties/page.h"
 #include "splitcheck/properties/quantities.h"
 #include "splitcheck/properties/render.h"
 
 namespace splitcheck::fuzz {
 namespace {
+
+std::string Grouped(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
 double Percent(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 100 : 100 * static_cast<double>(part) / static_cast<double>(whole);
@@ -65,24 +70,10 @@ Json CoverageToJson(const SourceCoverage& coverage) {
           {"unreached", unreached}};
 }
 
-}  // namespace
-
-CampaignVerdict Summary::verdict() const {
-  if (!findings.empty()) return CampaignVerdict::kFail;
-  if (error) return CampaignVerdict::kBroken;
-  if (interrupted) return CampaignVerdict::kIncomplete;
-  return std::ranges::any_of(targets, &TargetProgress::IsUntested) ? CampaignVerdict::kUntested
-                                                                   : CampaignVerdict::kPass;
-}
-
-std::string VerdictOf(const Summary& summary) {
-  constexpr std::array kNames = {"fail", "broken", "incomplete", "untested", "pass"};
-  return kNames.at(static_cast<std::size_t>(summary.verdict()));
-}
-
+// The campaign's own remarks, and why each untested target is so.
 std::vector<std::string> Remarks(const Summary& summary) {
   std::vector<std::string> remarks = summary.remarks;
-  if (summary.verdict() != CampaignVerdict::kUntested) return remarks;
+  if (summary.verdict() != RunVerdict::kUntested) return remarks;
   for (const TargetProgress& target : summary.targets) {
     if (!target.IsUntested()) continue;
     remarks.push_back(
@@ -101,15 +92,10 @@ std::string DescribeTime(double seconds) {
                         : fmt::format("{:.1f} h", seconds / 3600);
 }
 
-std::string Grouped(std::uint64_t number) {
-  const std::string counted = Counted(number, "");
-  return counted.substr(0, counted.find(' '));
-}
-
 std::string Headline(const Summary& summary) {
   const std::array<std::string, 5> openings = {
-      Counted(summary.findings.size(), "finding"), "Broken: no finding", "Incomplete: no finding",
-      "Untested: a target tested too little", "No finding"};
+      "No finding", Counted(summary.findings.size(), "finding"), "Broken: no finding",
+      "Untested: a target tested too little", "Incomplete: no finding"};
   return fmt::format(
       "{} in {} of {}, in {}{}.", openings.at(static_cast<std::size_t>(summary.verdict())),
       Counted(summary.executions(), "execution"), Counted(summary.targets.size(), "target"),
@@ -145,6 +131,77 @@ std::string Describe(const SourceCoverage& coverage) {
       Percent(coverage.branches_reached, coverage.branches), Grouped(coverage.branches));
 }
 
+namespace mustache = kainjow::mustache;
+
+constexpr const char* kStyle = R"(
+h3 { font-size: 1rem; margin-bottom: .3rem }
+pre { font-size: 13px; background: #f6f8fa; padding: .7rem; margin: 0; white-space: pre-wrap }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: 1.2rem }
+figure { margin: 0 } small, text { color: #57606a; fill: #57606a; font-size: 12px }
+polyline { fill: none; stroke: #0b62c4; stroke-width: 2 } path { fill: none; stroke: #afb8c1 }
+)";
+
+constexpr const char* kBody = R"(
+{{#findings}}<h2>{{title}}</h2><pre>{{details}}</pre>
+{{/findings}}
+<h2>Edges covered over time</h2>
+<div class="plots">{{#targets}}
+<figure><figcaption><b>{{name}}</b><br>
+<small>{{executions}} executions, {{rate}} a second; {{inputs}} inputs</small></figcaption>
+<svg viewBox="-50 -10 320 112" role="img" aria-label="from {{least}} to {{most}} edges">
+<path d="M0 0V80H260"/><polyline points="{{points}}"/>
+<text x="-6" y="4" text-anchor="end">{{most}}</text><text x="-6" y="82" text-anchor="end">{{floor}}</text>
+<text y="96">0</text><text x="260" y="96" text-anchor="end">{{time}}</text></svg></figure>
+{{/targets}}</div>
+{{#coverage}}<h2>Lines never reached</h2><p>{{.}}</p>{{/coverage}}
+{{#files}}<h3>{{name}}</h3><pre>{{lines}}</pre>
+{{/files}}
+)";
+
+mustache::object PlotOf(const TargetProgress& target, double seconds) {
+  constexpr double kWidth = 260;
+  constexpr double kHeight = 80;
+  const std::uint64_t least = target.coverage.empty() ? 0 : target.coverage[0].edges;
+  const std::uint64_t floor = least * 9 / 10;
+  const auto span = static_cast<double>(std::max<std::uint64_t>(target.edges() - floor, 1));
+  std::string points;
+  for (const auto& [at, edges] : target.coverage) {
+    const double y = kHeight * (1 - static_cast<double>(edges - floor) / span);
+    const double x = kWidth * at / seconds;
+    // A step: the level holds until the next sample.
+    if (!points.empty()) points += fmt::format("{:.1f}{} ", x, points.substr(points.rfind(',')));
+    points += fmt::format("{:.1f},{:.1f} ", x, y);
+  }
+  if (!points.empty()) points += fmt::format("{},0", kWidth);
+  return {{"name", Escape(target.name)},     {"executions", Grouped(target.executions)},
+          {"rate", Grouped(target.rate())},  {"inputs", Grouped(target.inputs)},
+          {"floor", Grouped(floor)},         {"least", Grouped(least)},
+          {"most", Grouped(target.edges())}, {"points", points}};
+}
+
+mustache::list FilesOf(const std::vector<SourceCoverage::Line>& unreached) {
+  mustache::list files;
+  for (auto line = unreached.begin(); line != unreached.end();) {
+    const std::string& file = line->file;
+    std::string lines;
+    for (; line != unreached.end() && line->file == file; ++line) {
+      lines += fmt::format("{:>5}  {}\n", line->number, Printable(line->text));
+    }
+    files.emplace_back(mustache::object{{"name", Escape(file)}, {"lines", lines}});
+  }
+  return files;
+}
+
+}  // namespace
+
+RunVerdict Summary::verdict() const {
+  if (!findings.empty()) return RunVerdict::kFail;
+  if (error) return RunVerdict::kBroken;
+  if (interrupted) return RunVerdict::kIncomplete;
+  return std::ranges::any_of(targets, &TargetProgress::IsUntested) ? RunVerdict::kUntested
+                                                                   : RunVerdict::kPass;
+}
+
 std::string RenderText(const Summary& summary) {
   constexpr std::string_view kRow = "{:<20} {:>15} {:>10} {:>8} {:>8}\n";
   std::string text;
@@ -163,7 +220,7 @@ std::string RenderText(const Summary& summary) {
 }
 
 std::string RenderJson(const Summary& summary) {
-  Json json = {{"verdict", VerdictOf(summary)},
+  Json json = {{"verdict", std::string(Name(summary.verdict()))},
                {"seconds", summary.seconds},
                {"interrupted", summary.interrupted},
                {"error", summary.error ? Json(*summary.error) : Json()},
@@ -176,6 +233,34 @@ std::string RenderJson(const Summary& summary) {
   for (const TargetProgress& target : summary.targets)
     json["targets"].push_back(TargetToJson(target));
   return FormatJson(json) + '\n';
+}
+
+std::string RenderHtml(const Summary& summary) {
+  mustache::list remarks;
+  if (summary.error) remarks.emplace_back(Printable(*summary.error));
+  for (const std::string& remark : Remarks(summary)) remarks.emplace_back(Printable(remark));
+  mustache::list findings;
+  for (const CampaignFinding& finding : summary.findings) {
+    findings.emplace_back(
+        mustache::object{{"title", Title(finding)}, {"details", Details(finding)}});
+  }
+  mustache::list targets;
+  for (const TargetProgress& target : summary.targets) {
+    targets.emplace_back(PlotOf(target, summary.seconds));
+  }
+  mustache::object page = {{"title", "campaign"},
+                           {"verdict", std::string(Name(summary.verdict()))},
+                           {"headline", Headline(summary)},
+                           {"remarks", remarks},
+                           {"findings", findings},
+                           {"targets", targets},
+                           {"time", DescribeTime(summary.seconds)}};
+  if (summary.coverage) {
+    page["coverage"] = Describe(*summary.coverage);
+    page["files"] = FilesOf(summary.coverage->unreached);
+  }
+  static const std::string kPage = PageTemplate(kStyle, kBody);
+  return mustache::mustache(kPage).render(page);
 }
 
 }  // namespace splitcheck::fuzz

@@ -1,6 +1,7 @@
 // Properties of raw bytes, for everything that parses them. Each is as Target::Run.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,6 +22,12 @@ struct Knobs {
 
   std::uint64_t mode, split_size, read_size, failing_read, limit;
 };
+
+// A few digits in a row can ask for a great deal, which is legal but slow.
+inline bool HasDigits(std::string_view text, int count) {
+  const auto is_digit = [](char byte, int) { return byte >= '0' && byte <= '9'; };
+  return std::search_n(text.begin(), text.end(), count, 0, is_digit) != text.end();
+}
 
 // Text and knobs. It is printed as a naive walk prints it, up to the same error.
 std::optional<std::string> CheckPrinting(std::string_view input);

@@ -7,12 +7,6 @@
 namespace splitcheck::fuzz {
 namespace {
 
-// A few digits can ask for a great many elements, which is legal but slow.
-bool HasLargeCount(std::string_view abnf) {
-  const auto is_digit = [](char byte, int) { return byte >= '0' && byte <= '9'; };
-  return std::search_n(abnf.begin(), abnf.end(), 3, 0, is_digit) != abnf.end();
-}
-
 // Without its derivation, a case has to be parsed afresh. That may give up on a long one.
 bool IsOutsideGrammar(Format& format, Case test_case) {
   constexpr std::size_t kLongest = 24;
@@ -30,7 +24,7 @@ std::optional<std::string> CheckGrammar(std::string_view input) {
     if (message.starts_with("line ") || made.error().cause == ErrorCause::kOverLimit) return {};
     return "an error does not name its line";
   }
-  if (HasLargeCount(input)) return std::nullopt;
+  if (HasDigits(input, 3)) return std::nullopt;
   Format& format = **made;
   Random random(input.size());
   Case file = format.Draw({}, random).value();

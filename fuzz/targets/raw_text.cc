@@ -19,17 +19,10 @@ bool IsPrintable(std::string_view text) {
       text, [](char byte) { return byte == '\n' || (byte >= ' ' && byte <= '~'); });
 }
 
-// A few digits can ask for hundreds of megabytes, which is legal but slow.
-bool HasLargeRepeat(std::string_view json) {
-  const auto is_digit = [](char byte, int) { return byte >= '0' && byte <= '9'; };
-  return json.find("repeat") != std::string_view::npos &&
-         std::search_n(json.begin(), json.end(), 5, 0, is_digit) != json.end();
-}
-
 }  // namespace
 
 std::optional<std::string> CheckStoredJson(std::string_view input) {
-  if (HasLargeRepeat(input)) return std::nullopt;
+  if (input.find("repeat") != input.npos && HasDigits(input, 5)) return std::nullopt;
   if (const Result<SavedCase> saved = ParseCase(input)) {
     const Result<SavedCase> again = ParseCase(FormatCase(*saved));
     if (!again || again->value != saved->value || again->note != saved->note) {

@@ -9,9 +9,6 @@
 
 namespace splitcheck {
 
-// "pass", "fail", "broken", "untested" or "incomplete".
-std::string_view Name(RunVerdict verdict);
-
 // The verdict with the totals, in one line.
 std::string Headline(const Report& report);
 

@@ -26,6 +26,9 @@ std::string RenderJunit(const Report& report);
 // One page that needs no other file and runs no script.
 std::string RenderHtml(const Report& report);
 
+// "pass", "fail", "broken", "untested" or "incomplete".
+std::string_view Name(RunVerdict verdict);
+
 // One sentence, such as "A record is lost when the file is split."
 std::string BrokenRule(const Failure& failure, Drive drive = Drive::kRanges);
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "splitcheck/properties/failure.h"
+#include "splitcheck/properties/report.h"
 #include "splitcheck/reader/error.h"
 
 namespace splitcheck::fuzz {
@@ -86,9 +86,6 @@ struct SourceCoverage {
   std::vector<Line> unreached;
 };
 
-// The first that applies.
-enum class CampaignVerdict { kFail, kBroken, kIncomplete, kUntested, kPass };
-
 struct Summary {
   double seconds = 0;
   std::vector<TargetProgress> targets;
@@ -98,7 +95,7 @@ struct Summary {
   std::optional<std::string> error;  // Why the campaign could not go on.
   bool interrupted = false;
 
-  CampaignVerdict verdict() const;
+  RunVerdict verdict() const;
 
   std::uint64_t executions() const {
     std::uint64_t total = 0;

@@ -31,10 +31,10 @@ bool IsNamedByFuzzer(const std::filesystem::path& input);
 // processes may call them at once.
 
 struct Kept {
-  enum class Status { kPasses, kFails, kNotRun };
+  using Status = RegressionOutcome::Status;
 
   std::filesystem::path path;
-  Status status = Status::kPasses;
+  Status status = Status::kPassed;
   bool duplicate = false;  // `path` was there already.
   bool flaky = false;
   std::vector<std::string> other_failures;  // A sentence for each that was met, and is not kept.
