@@ -20,12 +20,6 @@ constexpr std::array<std::uint8_t, 256> kDigitValues = [] {
   return values;
 }();
 
-std::string InQuotes(std::string_view bytes) {
-  std::string text = "\"";
-  for (const char byte : Escape(bytes)) text.append(byte == '"' ? 1 : 0, '\\') += byte;
-  return text + '"';
-}
-
 }  // namespace
 
 std::string Escape(std::string_view bytes) {
@@ -50,21 +44,28 @@ std::string Printable(std::string_view message) {
   return text;
 }
 
-std::string Quote(std::string_view bytes) {
+std::string Quote(std::string_view bytes) { return QuoteWith(Escape, bytes); }
+
+std::string QuoteWith(std::string (*escape)(std::string_view), std::string_view bytes) {
+  const auto in_quotes = [&](std::string_view part) {
+    std::string text = "\"";
+    for (const char byte : escape(part)) text.append(byte == '"' ? 1 : 0, '\\') += byte;
+    return text + '"';
+  };
   constexpr std::size_t kLongest = 72;
   constexpr std::size_t kMostRuns = 9;
   constexpr std::size_t kEnd = 24;
   const std::vector<Run> runs = FindRuns(bytes);
-  if (runs.empty()) return InQuotes(bytes);
+  if (runs.empty()) return in_quotes(bytes);
   std::size_t shown = 0;
   for (const Run& run : runs) shown += run.bytes.size();
   if (shown > kLongest || runs.size() > kMostRuns) {
-    return InQuotes(bytes.substr(0, kEnd)) + " ..." + std::to_string(bytes.size() - 2 * kEnd) +
-           " bytes... " + InQuotes(bytes.substr(bytes.size() - kEnd));
+    return in_quotes(bytes.substr(0, kEnd)) + " ..." + std::to_string(bytes.size() - 2 * kEnd) +
+           " bytes... " + in_quotes(bytes.substr(bytes.size() - kEnd));
   }
   std::string text;
   for (const Run& run : runs) {
-    text.append(text.empty() ? "" : " ").append(InQuotes(run.bytes));
+    text.append(text.empty() ? "" : " ").append(in_quotes(run.bytes));
     if (run.count > 1) text.append("*").append(std::to_string(run.count));
   }
   return text;

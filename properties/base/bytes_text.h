@@ -15,6 +15,7 @@ std::string Printable(std::string_view message);
 // Escaped and in double quotes. A long repeat reads `"ab"*500`, and the middle of what is still too
 // long for a line is left out.
 std::string Quote(std::string_view bytes);
+std::string QuoteWith(std::string (*escape)(std::string_view), std::string_view bytes);
 // As a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string JsonString(std::string_view text);
 // Takes C escapes. \x takes exactly two digits.

@@ -14,7 +14,6 @@
 #include <cstring>
 #include <vector>
 
-#include "channel.h"
 #include "splitcheck/properties/leftovers.h"
 
 namespace splitcheck {
@@ -67,103 +66,78 @@ tl::unexpected<Error> CannotStart(std::string_view what, int error) {
 
 }  // namespace
 
-struct Child::State {
-  ~State() {
-    if (pid == 0 || exited) return;
-    kill(-pid, SIGKILL);
-    Reap(0);
-  }
+Child::~Child() {
+  if (pid_ == 0 || exited_) return;
+  kill(-pid_, SIGKILL);
+  Reap(0);
+}
 
-  void Adopt(pid_t child) {
-    pid = child;
-    WatchGroup(pid);
-    for (const int end : {in.get(), out.get(), err.get()}) fcntl(end, F_SETFL, O_NONBLOCK);
-  }
+void Child::Adopt(pid_t child) {
+  pid_ = child;
+  WatchGroup(pid_);
+  for (const int end : {in_.get(), out_.get(), err_.get()}) fcntl(end, F_SETFL, O_NONBLOCK);
+}
 
-  // Its descendants go too, which closes any pipes that they hold.
-  void Reap(int options) {
-    int status = 0;  // It stays so if this process ignores SIGCHLD, and the status is lost.
-    const pid_t reaped = TEMP_FAILURE_RETRY(waitpid(pid, &status, options));
-    if (reaped == 0) return;
-    exited = true;
-    status_is_known = reaped == pid;
-    exit_status = WEXITSTATUS(status);
-    signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    kill(-pid, SIGKILL);
-    while (waitpid(-pid, nullptr, 0) > 0) {
-    }
-    ForgetGroup(pid);
+// Its descendants go too, which closes any pipes that they hold.
+void Child::Reap(int options) {
+  int status = 0;  // It stays so if this process ignores SIGCHLD, and the status is lost.
+  const pid_t reaped = TEMP_FAILURE_RETRY(waitpid(pid_, &status, options));
+  if (reaped == 0) return;
+  exited_ = true;
+  status_is_known_ = reaped == pid_;
+  exit_status_ = WEXITSTATUS(status);
+  signal_ = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  kill(-pid_, SIGKILL);
+  while (waitpid(-pid_, nullptr, 0) > 0) {
   }
+  ForgetGroup(pid_);
+}
 
-  void Write() {
-    const std::string_view rest = std::string_view(unsent).substr(sent);
-    const ssize_t count = forked ? send(in.get(), rest.data(), rest.size(), MSG_NOSIGNAL)
-                                 : write(in.get(), rest.data(), rest.size());
-    if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
-    sent = count < 0 ? unsent.size() : sent + count;
-    if (sent < unsent.size()) return;
-    unsent = std::string();
-    sent = 0;
-  }
+void Child::Write() {
+  const std::string_view rest = std::string_view(unsent_).substr(sent_);
+  const ssize_t count = forked_ ? send(in_.get(), rest.data(), rest.size(), MSG_NOSIGNAL)
+                                : write(in_.get(), rest.data(), rest.size());
+  if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
+  sent_ = count < 0 ? unsent_.size() : sent_ + count;
+  if (sent_ < unsent_.size()) return;
+  unsent_ = std::string();
+  sent_ = 0;
+}
 
-  std::string_view ReadFrom(ChannelEnd& end) {
-    const ssize_t count = read(end.get(), chunk.data(), chunk.size());
-    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) end = {};
-    return {chunk.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
-  }
+std::string_view Child::ReadFrom(ChannelEnd& end) {
+  const ssize_t count = read(end.get(), chunk_.data(), chunk_.size());
+  if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) end = {};
+  return {chunk_.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+}
 
-  // Waits up to `patience`, which is under a second, and moves the bytes that can move. Returns
-  // whether there were any.
-  bool Pump(std::chrono::nanoseconds patience) {
-    std::array<pollfd, 3> ends = {{{unsent.empty() ? -1 : in.get(), POLLOUT, 0},
-                                   {out.get(), POLLIN, 0},
-                                   {err.get(), POLLIN, 0}}};
-    const timespec timeout = {0, patience.count()};
-    if (ppoll(ends.data(), ends.size(), &timeout, nullptr) <= 0) return false;
-    if (ends[0].revents != 0) Write();
-    if (ends[1].revents != 0) {
-      const std::string_view bytes = ReadFrom(out);
-      if (filter) {
-        filter(bytes, output);
-      } else {
-        output += bytes;
-      }
-    }
-    if (ends[2].revents != 0) errors += ReadFrom(err);
-    if (errors.size() > 2 * kErrorTail) errors.erase(0, errors.size() - kErrorTail);
-    return true;
-  }
-
-  // Takes what the pipes hold, and does not wait for a daemon that keeps them open.
-  void Drain() {
-    constexpr int kMostChunks = 32;
-    for (int i = 0; i < kMostChunks && Pump({}); ++i) {
+// Waits up to `patience`, which is under a second, and moves the bytes that can move. Returns
+// whether there were any.
+bool Child::Pump(std::chrono::nanoseconds patience) {
+  std::array<pollfd, 3> ends = {{{unsent_.empty() ? -1 : in_.get(), POLLOUT, 0},
+                                 {out_.get(), POLLIN, 0},
+                                 {err_.get(), POLLIN, 0}}};
+  const timespec timeout = {0, patience.count()};
+  if (ppoll(ends.data(), ends.size(), &timeout, nullptr) <= 0) return false;
+  if (ends[0].revents != 0) Write();
+  if (ends[1].revents != 0) {
+    const std::string_view bytes = ReadFrom(out_);
+    if (filter_) {
+      filter_(bytes, output_);
+    } else {
+      output_ += bytes;
     }
   }
+  if (ends[2].revents != 0) errors_ += ReadFrom(err_);
+  if (errors_.size() > 2 * kErrorTail) errors_.erase(0, errors_.size() - kErrorTail);
+  return true;
+}
 
-  ChannelEnd in;
-  // The child's end of its input pipe. While it is open here, no write can raise SIGPIPE.
-  ChannelEnd in_reader;
-  ChannelEnd out;
-  ChannelEnd err;
-  std::string unsent;
-  std::size_t sent = 0;
-  std::array<char, std::size_t{64} << 10> chunk;
-  Filter filter;
-
-  pid_t pid = 0;
-  bool forked = false;
-  bool exited = false;
-  bool status_is_known = false;
-  int exit_status = 0;
-  int signal = 0;
-  std::string output;
-  std::string errors;
-};
-
-Child::Child() : state_(std::make_unique<State>()) {}
-
-Child::~Child() = default;
+// Takes what the pipes hold, and does not wait for a daemon that keeps them open.
+void Child::Drain() {
+  constexpr int kMostChunks = 32;
+  for (int i = 0; i < kMostChunks && Pump({}); ++i) {
+  }
+}
 
 Result<std::unique_ptr<Child>> Child::Spawn(std::span<const std::string> command,
                                             std::span<const std::string> environment) {
@@ -174,31 +148,29 @@ Result<std::unique_ptr<Child>> Child::Spawn(std::span<const std::string> command
 
   // Pipes, since /dev/stdin and /dev/stdout cannot be opened on sockets.
   std::unique_ptr<Child> child(new Child());
-  State& state = *child->state_;
   ChannelEnd its_out;
   ChannelEnd its_err;
-  if (!MakePipe(state.in_reader, state.in) || !MakePipe(state.out, its_out) ||
-      !MakePipe(state.err, its_err)) {
+  if (!MakePipe(child->in_reader_, child->in_) || !MakePipe(child->out_, its_out) ||
+      !MakePipe(child->err_, its_err)) {
     return CannotStart("run " + command[0], errno);
   }
   pid_t pid = 0;
   const int error = Start(Pointers(command), variables.data(),
-                          {state.in_reader.get(), its_out.get(), its_err.get()}, pid);
+                          {child->in_reader_.get(), its_out.get(), its_err.get()}, pid);
   if (error != 0) return CannotStart("run " + command[0], error);
-  state.Adopt(pid);
+  child->Adopt(pid);
   return child;
 }
 
 Result<std::unique_ptr<Child>> Child::Fork(const std::function<void(int)>& serve) {
   std::unique_ptr<Child> child(new Child());
-  State& state = *child->state_;
   ChannelEnd its_end;
   ChannelEnd its_err;
-  if (!MakeSocketPair(state.out, its_end) || !MakePipe(state.err, its_err)) {
+  if (!MakeSocketPair(child->out_, its_end) || !MakePipe(child->err_, its_err)) {
     return CannotStart("fork", errno);
   }
-  state.in = ChannelEnd::CopyOf(state.out.get());
-  if (!state.in) return CannotStart("fork", errno);
+  child->in_ = ChannelEnd::CopyOf(child->out_.get());
+  if (!child->in_) return CannotStart("fork", errno);
   std::fflush(nullptr);  // Or both processes would write what is buffered.
   const pid_t pid = fork();
   if (pid < 0) return CannotStart("fork", errno);
@@ -211,72 +183,56 @@ Result<std::unique_ptr<Child>> Child::Fork(const std::function<void(int)>& serve
     serve(its_end.get());
     _exit(0);
   }
-  state.forked = true;
-  state.Adopt(pid);
+  child->forked_ = true;
+  child->Adopt(pid);
   return child;
 }
 
 void Child::Send(std::string bytes) {
-  State& state = *state_;
-  if (!state.in) return;
-  state.unsent = state.unsent.empty() ? std::move(bytes) : state.unsent + bytes;
-  state.Write();
+  if (!in_) return;
+  unsent_ = unsent_.empty() ? std::move(bytes) : unsent_ + bytes;
+  Write();
 }
 
 void Child::CloseInput() {
-  if (state_->forked && state_->in) shutdown(state_->in.get(), SHUT_WR);
-  state_->in = {};
+  if (forked_ && in_) shutdown(in_.get(), SHUT_WR);
+  in_ = {};
 }
-
-void Child::FilterOutput(Filter filter) { state_->filter = std::move(filter); }
-
-Child::Wait Child::WaitForLine(Seconds limit) { return Run(limit, Until::kLine); }
-
-Child::Wait Child::WaitForEnd(Seconds limit) { return Run(limit, Until::kEnd); }
 
 void Child::Dismiss(Seconds grace) {
   constexpr Seconds kMoment(0.5);
   CloseInput();
   if (Run(stop_.stop_requested() ? kMoment : grace, Until::kEndEvenIfStopped) == Wait::kEnded)
     return;
-  kill(-state_->pid, SIGTERM);
+  kill(-pid_, SIGTERM);
   Run(2 * kMoment, Until::kEndEvenIfStopped);
 }
 
 Child::Wait Child::Run(Seconds limit, Until until) {
-  State& state = *state_;
   const auto start = Clock::now();
   // No signal tells of its exit, but one that has closed its output is about to end.
   std::chrono::nanoseconds nap = std::chrono::microseconds(20);
   for (std::size_t searched = 0, turn = 0;; ++turn) {
-    if (until == Until::kLine && state.output.find('\n', searched) != std::string::npos) {
+    if (until == Until::kLine && output_.find('\n', searched) != std::string::npos) {
       return Wait::kLine;
     }
-    searched = state.output.size();
-    if (state.output.size() > kLargestReply) return Wait::kTooLong;
-    if (state.exited) return Wait::kEnded;
-    if (turn > 0) state.Reap(WNOHANG);
-    if (state.exited) {
-      state.Drain();
+    searched = output_.size();
+    if (output_.size() > kLargestReply) return Wait::kTooLong;
+    if (exited_) return Wait::kEnded;
+    if (turn > 0) Reap(WNOHANG);
+    if (exited_) {
+      Drain();
       continue;
     }
     if (until != Until::kEndEvenIfStopped && stop_.stop_requested()) return Wait::kStopped;
     if (turn > 0 && Clock::now() - start > limit) return Wait::kTimeout;
-    if (!state.out) nap = std::min(nap * 3 / 2, kTick);
-    state.Pump(state.out ? kTick : nap);
+    if (!out_) nap = std::min(nap * 3 / 2, kTick);
+    Pump(out_ ? kTick : nap);
   }
 }
 
-std::string& Child::output() { return state_->output; }
-
-std::string& Child::errors() { return state_->errors; }
-
-int Child::exit_status() const { return state_->exit_status; }
-
-int Child::signal() const { return state_->signal; }
-
 std::string Child::DescribeEnd() {
-  if (!state_->status_is_known) return "it ended" + DescribeErrors();
+  if (!status_is_known_) return "it ended" + DescribeErrors();
   return (signal() != 0
               ? fmt::format("it was killed by signal {} ({})", signal(), strsignal(signal()))
               : fmt::format("it exited with status {}", exit_status())) +
@@ -285,7 +241,7 @@ std::string Child::DescribeEnd() {
 
 std::string Child::DescribeErrors() {
   constexpr std::size_t kShown = 3000;
-  state_->Drain();
+  Drain();
   std::string_view tail = errors();
   tail = tail.substr(0, tail.find_last_not_of("\r\n") + 1);
   tail.remove_prefix(tail.size() - std::min(tail.size(), kShown));

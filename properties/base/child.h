@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "splitcheck/properties/channel.h"
 #include "splitcheck/reader/error.h"
 
 namespace splitcheck {
@@ -48,36 +49,58 @@ class Child {
 
   // Takes each piece that the child prints, and appends to the output what is to be kept of it.
   using Filter = std::function<void(std::string_view piece, std::string& output)>;
-  void FilterOutput(Filter filter);
+  void FilterOutput(Filter filter) { filter_ = std::move(filter); }
 
-  Wait WaitForLine(Seconds limit);
-  Wait WaitForEnd(Seconds limit);
+  Wait WaitForLine(Seconds limit) { return Run(limit, Until::kLine); }
+  Wait WaitForEnd(Seconds limit) { return Run(limit, Until::kEnd); }
 
   // Lets it clean up after itself: closes its input and, if it outlasts `grace`, sends SIGTERM.
   void Dismiss(Seconds grace);
 
   // All that it has printed and that has not been cleared.
-  std::string& output();
+  std::string& output() { return output_; }
 
   // The end of its standard error.
-  std::string& errors();
+  std::string& errors() { return errors_; }
 
   // Once it has ended: its exit status, or 0 and the signal that killed it.
-  int exit_status() const;
-  int signal() const;
+  int exit_status() const { return exit_status_; }
+  int signal() const { return signal_; }
 
   // "it exited with status 1" or the like, then the end of its standard error.
   std::string DescribeEnd();
   std::string DescribeErrors();
 
  private:
-  struct State;
   enum class Until { kLine, kEnd, kEndEvenIfStopped };
 
-  Child();
+  Child() = default;
+  void Adopt(pid_t child);
+  void Reap(int options);
+  void Write();
+  std::string_view ReadFrom(ChannelEnd& end);
+  bool Pump(std::chrono::nanoseconds patience);
+  void Drain();
   Wait Run(Seconds limit, Until until);
 
-  std::unique_ptr<State> state_;
+  ChannelEnd in_;
+  // The child's end of its input pipe. While it is open here, no write can raise SIGPIPE.
+  ChannelEnd in_reader_;
+  ChannelEnd out_;
+  ChannelEnd err_;
+  std::string unsent_;
+  std::size_t sent_ = 0;
+  std::array<char, std::size_t{64} << 10> chunk_;
+  Filter filter_;
+
+  pid_t pid_ = 0;
+  bool forked_ = false;
+  bool exited_ = false;
+  bool status_is_known_ = false;
+  int exit_status_ = 0;
+  int signal_ = 0;
+  std::string output_;
+  std::string errors_;
   std::stop_token stop_;
 };
 

@@ -1,5 +1,6 @@
 #include "splitcheck/properties/files.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -22,6 +23,24 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 bool WriteAndFlush(const File& file, std::string_view bytes) {
   return file && std::fwrite(bytes.begin(), 1, bytes.size(), file.get()) == bytes.size() &&
          std::fflush(file.get()) == 0;
+}
+
+// If it returns false, errno says why.
+bool Replace(const fs::path& path, std::string_view bytes, mode_t mode) {
+  std::error_code ignored;  // Opening the file reports whatever matters.
+  fs::create_directories(path.parent_path(), ignored);
+  const fs::path partial = path.parent_path() / (".partial-" + std::to_string(gettid()));
+  fs::remove(partial, ignored);  // One that a killed process has left would keep its own mode.
+  const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  const File file(descriptor < 0 ? nullptr : fdopen(descriptor, "w"));
+  if (WriteAndFlush(file, bytes) && fsync(descriptor) == 0 &&
+      std::rename(partial.c_str(), path.c_str()) == 0) {
+    return true;
+  }
+  const int cause = errno;
+  fs::remove(partial, ignored);
+  errno = cause;
+  return false;
 }
 
 }  // namespace
@@ -60,16 +79,11 @@ Result<void> WriteFileAtomically(const fs::path& path, std::string_view bytes) {
   }
   const fs::path target =
       fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-  fs::create_directories(target.parent_path(), ignored);
-  const fs::path partial = target.parent_path() / (".partial-" + std::to_string(gettid()));
-  const File file(std::fopen(partial.c_str(), "we"));
-  if (WriteAndFlush(file, bytes) && fsync(fileno(file.get())) == 0 &&
-      std::rename(partial.c_str(), target.c_str()) == 0) {
-    return {};
-  }
-  const auto failure = SystemFailure(path);
-  fs::remove(partial, ignored);
-  return failure;
+  return Replace(target, bytes, 0666) ? Result<void>() : SystemFailure(path);
+}
+
+Result<void> WritePrivateFile(const fs::path& path, std::string_view bytes) {
+  return Replace(path, bytes, 0600) ? Result<void>() : SystemFailure(path);
 }
 
 Result<fs::path> ScratchPath(std::string_view suffix) {

@@ -19,6 +19,9 @@ Result<std::string> ReadWholeFile(const std::filesystem::path& path);
 // folder if need be. A device or a pipe is simply written to.
 Result<void> WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
 
+// As WriteFileAtomically, for a file that only its owner can read at any moment.
+Result<void> WritePrivateFile(const std::filesystem::path& path, std::string_view bytes);
+
 // Puts the file's name before the message.
 Error InFile(const std::filesystem::path& path, Error error);
 

@@ -9,11 +9,6 @@
 #include "splitcheck/reader/transcode.h"
 
 namespace splitcheck {
-namespace {
-
-using Names = const std::vector<std::string_view>&;
-
-}  // namespace
 
 Result<void> ParseJson(std::string_view text, const std::function<void(const Json&)>& read) {
   // The library copies and prints by recursion, and keeps the last of two fields with one name.
@@ -59,7 +54,8 @@ void RequireFormat(const Json& object, int newest) {
   }
 }
 
-std::string Unknown(std::string_view what, const std::string& name, Names known) {
+std::string Unknown(std::string_view what, const std::string& name,
+                    const std::vector<std::string_view>& known) {
   const auto distance = [&](std::string_view other) {
     std::vector<std::size_t> row(other.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -77,7 +73,7 @@ std::string Unknown(std::string_view what, const std::string& name, Names known)
          Shown(std::ranges::min(known, {}, distance));
 }
 
-void RequireOnlyKeys(const Json& object, Names keys) {
+void RequireOnlyKeys(const Json& object, const std::vector<std::string_view>& keys) {
   for (const auto& [key, value] : ObjectFromJson(object)) {
     if (std::ranges::count(keys, key) == 0)
       throw std::invalid_argument(Unknown("field", key, keys));
@@ -106,7 +102,7 @@ const Json::array_t& ListFromJson(const Json& json) {
   return json.get_ref<const Json::array_t&>();
 }
 
-std::size_t IndexOfName(const Json& json, Names names) {
+std::size_t IndexOfName(const Json& json, const std::vector<std::string_view>& names) {
   std::string choices;
   for (const std::string_view& name : names) {
     if (json == name) return &name - names.data();

@@ -16,7 +16,7 @@
 #include <set>
 #include <string>
 
-#include "channel.h"
+#include "splitcheck/properties/channel.h"
 #include "splitcheck/properties/files.h"
 
 namespace splitcheck {

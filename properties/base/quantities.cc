@@ -12,20 +12,16 @@
 namespace splitcheck {
 
 Result<std::uint64_t> ParseSize(std::string_view text) {
-  static const std::map<std::string, std::uint64_t> kUnits = {{"", 1},
-                                                              {"b", 1},
-                                                              {"k", 1UL << 10},
-                                                              {"kib", 1UL << 10},
-                                                              {"kb", 1'000},
-                                                              {"m", 1UL << 20},
-                                                              {"mib", 1UL << 20},
-                                                              {"mb", 1'000'000},
-                                                              {"g", 1UL << 30},
-                                                              {"gib", 1UL << 30},
-                                                              {"gb", 1'000'000'000},
-                                                              {"t", 1UL << 40},
-                                                              {"tib", 1UL << 40},
-                                                              {"tb", 1'000'000'000'000}};
+  static const std::map<std::string, std::uint64_t> kUnits = [] {
+    std::map<std::string, std::uint64_t> units = {{"", 1}, {"b", 1}};
+    std::uint64_t binary = 1;
+    std::uint64_t decimal = 1;
+    for (const std::string prefix : {"k", "m", "g", "t"}) {
+      units[prefix] = units[prefix + "ib"] = binary *= 1024;
+      units[prefix + 'b'] = decimal *= 1000;
+    }
+    return units;
+  }();
   std::uint64_t size = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), size);
   std::string name(end, text.end());

@@ -116,21 +116,6 @@ Result<fs::path> SaveCase(const SavedCase& saved, const fs::path& folder) {
   }
 }
 
-Result<void> WritePrivateFile(const fs::path& path, std::string_view bytes) {
-  std::error_code error;
-  fs::create_directories(path.parent_path(), error);
-  // Nobody else can enter this folder while the file still has its usual permissions.
-  std::string folder = path.parent_path() / ".private-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return SystemFailure(path);
-  const fs::path draft = fs::path(folder) / ".draft";
-  Result<void> written = WriteFileAtomically(draft, bytes);
-  if (written && (chmod(draft.c_str(), 0600) != 0 || rename(draft.c_str(), path.c_str()) != 0)) {
-    written = SystemFailure(path);
-  }
-  fs::remove_all(folder, error);
-  return written;
-}
-
 std::string Fingerprint(const Case& value) {
   const std::string text = FormatJson(CaseToJson(value), -1);
   const auto* bytes = reinterpret_cast<const unsigned char*>(text.data());

@@ -38,9 +38,6 @@ Result<std::vector<SavedCase>> LoadCases(std::span<const std::filesystem::path> 
 // name, and only its owner can read it.
 Result<std::filesystem::path> SaveCase(const SavedCase& saved, const std::filesystem::path& folder);
 
-// As WriteFileAtomically, for a file that only its owner can read at any moment.
-Result<void> WritePrivateFile(const std::filesystem::path& path, std::string_view bytes);
-
 // The stem with the word "private" in it, as the name of every private file must have.
 std::string PrivateStem(const std::string& stem);
 

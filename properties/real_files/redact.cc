@@ -3,7 +3,8 @@
 #include <functional>
 
 #include "privacy.h"
-#include "splitcheck/properties/case_file.h"
+#include "splitcheck/properties/files.h"
+#include "splitcheck/properties/render.h"
 
 namespace splitcheck {
 namespace {
@@ -13,21 +14,6 @@ void VisitFindings(std::vector<Finding>& findings, const std::function<void(Find
     visit(finding);
     VisitFindings(finding.symptoms, visit);
   }
-}
-
-// It keeps only what the user gave, and numbers.
-void Empty(Finding& finding) {
-  const Failure& was = finding.failure;
-  finding.failure = {.failing = {.options = was.failing.options,
-                                 .splitting = was.failing.splitting,
-                                 .settings = was.failing.settings,
-                                 .format = was.failing.format},
-                     .kind = was.kind,
-                     .oracle = was.oracle,
-                     .splits_hidden = was.splits_hidden,
-                     .needs_earlier_requests = was.needs_earlier_requests};
-  finding.trigger.clear();
-  finding.cause_key = Signature(finding.failure);
 }
 
 // Returns what to say in their place.
@@ -66,7 +52,9 @@ void Redact(Report& report, std::set<std::string> refusals, const std::filesyste
   VisitFindings(report.findings, [&](Finding& finding) {
     if (finding.has_case && !finding.is_private) return;
     if (is_unsaved(finding)) finding.origin += "; " + notice;
-    Empty(finding);
+    finding.failure = WithoutBytes(finding.failure);
+    finding.trigger.clear();
+    finding.cause_key = Signature(finding.failure);
   });
 }
 

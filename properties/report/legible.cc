@@ -85,23 +85,7 @@ std::string Legible(std::string_view message) { return KeepLetters(message, Prin
 
 std::string LegibleLine(std::string_view name) { return KeepLetters(name, Escape); }
 
-std::string Literal(std::string_view bytes) {
-  constexpr std::size_t kEscapeSize = 4;
-  const std::string quoted = Quote(bytes);
-  std::string text;
-  for (std::string_view rest = quoted; !rest.empty();) {
-    std::string escaped;
-    for (auto next = rest; next.starts_with("\\x") && escaped.size() < 4;
-         next.remove_prefix(kEscapeSize)) {
-      escaped += *FromHex(next.substr(2, 2));
-    }
-    const std::size_t letter = StepAt(escaped);
-    const std::size_t taken = letter > 1 ? letter * kEscapeSize : rest[0] == '\\' ? 2 : 1;
-    text += letter > 1 ? std::string_view(escaped).substr(0, letter) : rest.substr(0, taken);
-    rest.remove_prefix(taken);
-  }
-  return text;
-}
+std::string Literal(std::string_view bytes) { return QuoteWith(LegibleLine, bytes); }
 
 std::string BothEnds(std::string_view bytes, std::size_t width) {
   std::string whole = Literal(bytes);

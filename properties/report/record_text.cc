@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "splitcheck/properties/csv.h"
 #include "splitcheck/properties/legible.h"
 
 namespace splitcheck {
@@ -9,24 +10,13 @@ namespace {
 
 using Fields = std::vector<std::optional<std::string>>;
 
-std::optional<Fields> ParseRow(std::string_view rest) {
+std::optional<Fields> ParseRow(std::string_view record) {
+  const auto parsed = record.empty() ? std::vector<CsvField>() : ParseCsvRow(record, '"');
+  if (!parsed) return std::nullopt;
   Fields fields;
-  while (!rest.empty()) {
-    if (!fields.empty() && rest[0] != ',') return std::nullopt;
-    rest.remove_prefix(fields.empty() ? 0 : 1);
-    std::optional<std::string>& field = fields.emplace_back();
-    if (rest.starts_with("NULL")) {
-      rest.remove_prefix(4);
-      continue;
-    }
-    // A doubled quote closes one quotation and opens the next.
-    while (rest.starts_with('"')) {
-      const std::size_t close = rest.find('"', 1);
-      if (close == std::string_view::npos) return std::nullopt;
-      (field ? * field += '"' : field.emplace()) += rest.substr(1, close - 1);
-      rest.remove_prefix(close + 1);
-    }
-    if (!field) return std::nullopt;
+  for (const CsvField& field : *parsed) {
+    if (!field.quoted && field.text != "NULL") return std::nullopt;
+    fields.push_back(field.quoted ? std::optional(field.text) : std::nullopt);
   }
   return fields;
 }

@@ -32,6 +32,9 @@ std::string_view Name(RunVerdict verdict);
 // One sentence, such as "A record is lost when the file is split."
 std::string BrokenRule(const Failure& failure, Drive drive = Drive::kRanges);
 
+// All that may be told of a private finding's failure: what the user gave, and numbers.
+Failure WithoutBytes(const Failure& failure);
+
 // The failing case, named by its kind and with its broken rule as the note.
 SavedCase AsSavedCase(const Failure& failure, Drive drive = Drive::kRanges);
 Result<std::filesystem::path> SaveFailure(const Failure& failure,

@@ -24,18 +24,6 @@ std::vector<std::string> FromHexList(const Json& list) {
   return records;
 }
 
-// All that may be told of a private finding's failure.
-Failure WithoutBytes(const Failure& failure) {
-  const Case& failing = failure.failing;
-  return {.failing = {.options = failing.options,
-                      .splitting = failing.splitting,
-                      .settings = failing.settings,
-                      .format = failing.format},
-          .kind = failure.kind,
-          .oracle = failure.oracle,
-          .needs_earlier_requests = failure.needs_earlier_requests};
-}
-
 Json FindingToJson(const Finding& finding, const Capabilities& can) {
   const Failure hidden = WithoutBytes(finding.failure);
   const Failure& failure = finding.is_private ? hidden : finding.failure;
@@ -217,6 +205,18 @@ void ReadEvidence(const Json& json, Report& report) {
 }
 
 }  // namespace
+
+Failure WithoutBytes(const Failure& failure) {
+  const Case& failing = failure.failing;
+  return {.failing = {.options = failing.options,
+                      .splitting = failing.splitting,
+                      .settings = failing.settings,
+                      .format = failing.format},
+          .kind = failure.kind,
+          .oracle = failure.oracle,
+          .splits_hidden = failure.splits_hidden,
+          .needs_earlier_requests = failure.needs_earlier_requests};
+}
 
 std::string RenderJson(const Report& report) {
   Json json = {{"verdict", Name(report.verdict())}, {"why", report.WhyInconclusive()}};

@@ -1,5 +1,5 @@
 splitcheck_add_module(text
-  HEADERS model.h padding.h probe.h readings.h text_format.h text_options.h
+  HEADERS csv.h model.h padding.h probe.h readings.h text_format.h text_options.h
     vocabulary.h
   SOURCES csv.cc exhaustive_cases.cc large_cases.cc large_shapes.cc large_writer.cc lines.cc
     model.cc option_values.cc padding.cc probe.cc small_files.cc survey_cases.cc text_format.cc

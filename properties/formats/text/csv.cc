@@ -1,4 +1,4 @@
-#include "csv.h"
+#include "splitcheck/properties/csv.h"
 
 namespace splitcheck {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "csv.h"
 #include "lines.h"
+#include "splitcheck/properties/csv.h"
 #include "splitcheck/properties/readings.h"
 #include "splitcheck/reader/transcode.h"
 
