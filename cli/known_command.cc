@@ -46,8 +46,7 @@ class KnownAdd {
     std::unique_ptr<Checker> checker;
     for (const SavedCase& saved : *cases) {
       if (!checker || checker->format().name() != saved.value.format) {
-        Result<std::unique_ptr<Format>> format =
-            ChooseFormat(**subject, {}, GrammarOf(saved, **subject));
+        Result<std::unique_ptr<Format>> format = ChooseFormatOf(saved.value, **subject);
         if (!format && format.error().cause == ErrorCause::kBrokenSubject)
           return Tell(format.error().message), Exit::kBroken;
         if (!format) return Forward(format);
@@ -75,13 +74,6 @@ class KnownAdd {
   }
 
  private:
-  static std::string GrammarOf(const SavedCase& saved, const Subject& subject) {
-    constexpr std::string_view kPrefix = "grammar:";
-    const bool named =
-        saved.value.format.starts_with(kPrefix) && subject.capabilities().grammar.empty();
-    return named ? saved.value.format.substr(kPrefix.size()) : "";
-  }
-
   std::vector<fs::path> paths_;
   fs::path file_ = "known.json";
   std::optional<std::string> name_;

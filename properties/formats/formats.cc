@@ -73,7 +73,7 @@ Result<std::unique_ptr<Format>> FormatOfEachFile(SearchSpace space, Subject& sub
     if (space.capabilities.writes) {
       return BadArgument("a reader that writes its own files takes no grammar");
     }
-    return MakeGrammarFormat(std::move(space), wanted);
+    return MakeGrammarFormat(space, wanted);
   }
   if (space.capabilities.writes) return MakeWrittenFormat(std::move(space), subject);
   const ProbeResult probed = Probe(subject);
@@ -93,6 +93,16 @@ Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins,
   if (!space) return Forward(space);
   Result<std::unique_ptr<Format>> format = FormatOfEachFile(std::move(*space), subject, grammar);
   return format && can.several_files ? MakeSeveralFiles(std::move(*format)) : std::move(format);
+}
+
+Result<std::unique_ptr<Format>> ChooseFormatOf(const Case& saved, Subject& subject,
+                                               std::string grammar) {
+  constexpr std::string_view kOfGrammar = "grammar:";
+  if (grammar.empty() && subject.capabilities().grammar.empty() &&
+      saved.format.starts_with(kOfGrammar)) {
+    grammar = saved.format.substr(kOfGrammar.size());
+  }
+  return ChooseFormat(subject, {}, grammar);
 }
 
 Result<std::unique_ptr<Format>> ChooseOpaqueFormat(Subject& subject, Pins pins) {

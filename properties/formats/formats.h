@@ -16,6 +16,11 @@ namespace splitcheck {
 Result<std::unique_ptr<Format>> ChooseFormat(Subject& subject, Pins pins = {},
                                              const std::string& grammar = {});
 
+// The same for a saved case. With no `grammar`, and none declared, it is the one that the case
+// names.
+Result<std::unique_ptr<Format>> ChooseFormatOf(const Case& saved, Subject& subject,
+                                               std::string grammar = {});
+
 // For a real file of any format. It asks nothing of the subject.
 Result<std::unique_ptr<Format>> ChooseOpaqueFormat(Subject& subject, Pins pins = {});
 

@@ -21,18 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostFullTrials = 6;
 
-Result<std::unique_ptr<Format>> FormatOf(Subject& subject, const Case& small, std::string grammar) {
-  constexpr std::string_view kOfGrammar = "grammar:";
-  if (small.format == kOpaqueFormat) {
-    return BadArgument("an opaque case cannot be padded, since nothing is known of its format");
-  }
-  if (grammar.empty() && subject.capabilities().grammar.empty() &&
-      small.format.starts_with(kOfGrammar)) {
-    grammar = small.format.substr(kOfGrammar.size());
-  }
-  return ChooseFormat(subject, {}, grammar);
-}
-
 class Scaler {
  public:
   Scaler(Checker& checker, const SavedCase& small, const Scaling& scaling)
@@ -218,7 +206,10 @@ Result<Scaled> Scale(Subject& subject, const SavedCase& small, const Scaling& sc
     return BadArgument("only an uncompressed case with no hole or handoff can be padded");
   }
   if (auto declared = CheckDeclared(can, test_case.options); !declared) return Forward(declared);
-  Result<std::unique_ptr<Format>> format = FormatOf(subject, test_case, scaling.grammar);
+  if (test_case.format == kOpaqueFormat) {
+    return BadArgument("an opaque case cannot be padded, since nothing is known of its format");
+  }
+  Result<std::unique_ptr<Format>> format = ChooseFormatOf(test_case, subject, scaling.grammar);
   if (!format) {
     const ErrorCause cause = format.error().cause;
     if (cause != ErrorCause::kBrokenSubject && cause != ErrorCause::kUnsupported)

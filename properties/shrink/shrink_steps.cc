@@ -3,18 +3,6 @@
 #include "steps.h"
 
 namespace splitcheck {
-namespace {
-
-// Powers of two keep later bytes on the edges of any smaller buffer, and make a binary search.
-template <typename Step>
-void AddHalvings(const Step& step, std::size_t size, std::size_t least,
-                 std::vector<ShrinkStep>& steps) {
-  for (std::size_t length = std::bit_floor(size); length >= least; length /= 2) {
-    steps.emplace_back(std::bind_front(step, length));
-  }
-}
-
-}  // namespace
 
 std::vector<ShrinkStep> RecordSteps(Format& format, const Case& test_case) {
   std::vector<ShrinkStep> steps;

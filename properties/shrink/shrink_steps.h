@@ -2,6 +2,8 @@
 // large the content.
 #pragma once
 
+#include <bit>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +15,16 @@ namespace splitcheck {
 inline constexpr std::size_t kSmallContent = 48;
 // Past this size, each try is slow.
 inline constexpr std::size_t kLargeContent = 512;
+
+// Adds `step` for each power of two from `size` down to `least`. Those keep later bytes on the
+// edges of any smaller buffer, and make a binary search.
+template <typename Step>
+void AddHalvings(const Step& step, std::size_t size, std::size_t least,
+                 std::vector<ShrinkStep>& steps) {
+  for (std::size_t length = std::bit_floor(size); length >= least; length /= 2) {
+    steps.emplace_back(std::bind_front(step, length));
+  }
+}
 
 // Deletes runs of whole records, the longest first.
 std::vector<ShrinkStep> RecordSteps(Format& format, const Case& test_case);

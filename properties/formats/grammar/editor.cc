@@ -24,7 +24,7 @@ Case Editor::NewCase(Derivation file, const Settings& options) const {
 }
 
 void Editor::Attach(Derivation derivation, Case& test_case) const {
-  test_case.format = format_;
+  test_case.format = name();
   test_case.held_to = OwnReadOnly{};
   if (counts_records_) test_case.held_to = RecordSpans{RecordsOf(grammar_, derivation)};
   test_case.structure = {
@@ -35,7 +35,7 @@ std::shared_ptr<const Derivation> Editor::DerivationOf(const Case& test_case) co
   // Several files have a structure of their own, and are edited one by one.
   if (!test_case.file_ends.empty()) return nullptr;
   const auto* own = static_cast<const Derived*>(test_case.structure.value.get());
-  if (own != nullptr && test_case.format == format_ && own->grammar == shared_grammar_ &&
+  if (own != nullptr && test_case.format == name() && own->grammar == shared_grammar_ &&
       TextOf(grammar_, own->derivation) == test_case.content) {
     return {test_case.structure.value, &own->derivation};
   }
@@ -60,7 +60,7 @@ std::optional<Case> Editor::Revised(const Case& test_case, Revision revision) co
   return revised;
 }
 
-Outline Editor::OutlineOf(const Case& test_case) const {
+Outline Editor::OutlineOf(const Case& test_case) {
   const std::shared_ptr<const Derivation> derivation = DerivationOf(test_case);
   if (!derivation) return {};
   Outline outline{RecordsOf(grammar_, *derivation), MarksOf(grammar_, *derivation)};
@@ -71,7 +71,7 @@ Outline Editor::OutlineOf(const Case& test_case) const {
   return outline;
 }
 
-std::optional<Case> Editor::Edited(const Case& test_case, std::span<const Edit> edits) const {
+std::optional<Case> Editor::Edited(const Case& test_case, std::span<const Edit> edits) {
   constexpr std::size_t kFewEdits = 16;
   if (!test_case.file_ends.empty()) return std::nullopt;
   Case edited = WithEdits(test_case, edits);

@@ -12,16 +12,16 @@
 
 namespace splitcheck::grammar {
 
-// A method that returns no case could not make one in the grammar.
-class Editor {
+// The half of a grammar's format that edits.
+class Editor : public Format {
  public:
-  // `format` is as in Case::format. The lexicon must outlive the editor.
-  Editor(std::shared_ptr<const Grammar> grammar, const Lexicon& lexicon, std::string format,
+  // The lexicon must outlive the editor.
+  Editor(const SearchSpace& space, std::shared_ptr<const Grammar> grammar, const Lexicon& lexicon,
          bool counts_records)
-      : shared_grammar_(std::move(grammar)),
+      : Format(space),
+        shared_grammar_(std::move(grammar)),
         grammar_(*shared_grammar_),
         padder_(grammar_, lexicon),
-        format_(std::move(format)),
         counts_records_(counts_records) {}
 
   const Grammar& grammar() const { return grammar_; }
@@ -34,11 +34,10 @@ class Editor {
   // `revision` is of the case's derivation.
   std::optional<Case> Revised(const Case& test_case, Revision revision) const;
 
-  // As in Format.
-  Outline OutlineOf(const Case& test_case) const;
-  std::optional<Case> Edited(const Case& test_case, std::span<const Edit> edits) const;
-  std::optional<Case> Padded(const Case& test_case, std::span<const Pad> pads);
-  std::optional<Case> Repeated(const Case& test_case, Range records, std::uint64_t copies);
+  Outline OutlineOf(const Case& test_case) override;
+  std::optional<Case> Edited(const Case& test_case, std::span<const Edit> edits) override;
+  std::optional<Case> Padded(const Case& test_case, std::span<const Pad> pads) override;
+  std::optional<Case> Repeated(const Case& test_case, Range records, std::uint64_t copies) override;
 
  private:
   void Attach(Derivation derivation, Case& test_case) const;
@@ -46,7 +45,6 @@ class Editor {
   const std::shared_ptr<const Grammar> shared_grammar_;
   const Grammar& grammar_;
   Padder padder_;
-  const std::string format_;
   const bool counts_records_;
 };
 

@@ -16,9 +16,7 @@
 #include "splitcheck/properties/bytes_text.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/generic_shapes.h"
-#include "splitcheck/properties/json.h"
 #include "splitcheck/properties/random_case.h"
-#include "splitcheck/properties/shrink_steps.h"
 #include "splitcheck/properties/text_options.h"
 #include "splitcheck/properties/vocabulary.h"
 
@@ -50,18 +48,6 @@ bool CountsRecords(const Grammar& grammar, const SearchSpace& space) {
          std::ranges::all_of(space.pins.values, keeps_records);
 }
 
-// The values of the subject's own settings that are text.
-std::vector<std::string> TokensOf(const Capabilities& can) {
-  std::vector<std::string> tokens;
-  for (const OwnSetting& setting : can.settings) {
-    for (const std::string& text : setting.values) {
-      const Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-      if (setting.changes_records && value.is_string()) tokens.push_back(value);
-    }
-  }
-  return tokens;
-}
-
 // Even a short derivation may have a long text, and trying every partition takes cubic time.
 Splitting MostThoroughSplitting(std::uint64_t size) {
   constexpr std::uint64_t kEverySplitUpTo = 200;
@@ -71,15 +57,13 @@ Splitting MostThoroughSplitting(std::uint64_t size) {
   return size <= kEveryCutUpTo ? Splitting(EveryCut{}) : SplitSize{1 + size / kSplits};
 }
 
-class GrammarFormat final : public Format {
+class GrammarFormat final : public Editor {
  public:
-  GrammarFormat(SearchSpace search_space, std::shared_ptr<Shared> shared)
-      : Format(std::move(search_space)),
+  GrammarFormat(const SearchSpace& space, std::shared_ptr<Shared> shared)
+      : Editor(space, {shared, &shared->grammar}, shared->lexicon,
+               CountsRecords(shared->grammar, space)),
         shared_(std::move(shared)),
-        grammar_(shared_->grammar),
-        drawer_(grammar_, shared_->lexicon, Oddities(Bytes::kAny)),
-        editor_({shared_, &grammar_}, shared_->lexicon, shared_->name,
-                CountsRecords(grammar_, space())) {}
+        drawer_(grammar(), shared_->lexicon, Oddities(Bytes::kAny)) {}
 
   std::unique_ptr<Format> Clone(Subject& /*subject*/) const override {
     return std::make_unique<GrammarFormat>(space(), shared_);
@@ -102,12 +86,12 @@ class GrammarFormat final : public Format {
 
   std::vector<ShortFiles> Enumerate(std::optional<std::size_t> most_tokens, Shard part) override {
     const auto next = [this, most_tokens, part, count = std::uint64_t{0},
-                       enumerator = std::make_shared<Enumerator>(grammar_, shared_->lexicon)](
+                       enumerator = std::make_shared<Enumerator>(grammar(), shared_->lexicon)](
                           Case& test_case) mutable -> std::optional<std::size_t> {
       Derivation file;
       const auto derive = [&](Deriver& deriver) {
         file.clear();
-        deriver.Derive(grammar_.file(), file);
+        deriver.Derive(grammar().file(), file);
       };
       std::optional<std::size_t> length;
       do {
@@ -135,63 +119,33 @@ class GrammarFormat final : public Format {
 
   std::vector<LargeShape> LargeShapes() override {
     std::vector<LargeShape> shapes = GenericShapes(*this);
-    const auto long_run = [this, symbols = RunSymbols(grammar_)](
+    const auto long_run = [this, symbols = RunSymbols(grammar())](
                               std::uint64_t scale, std::uint64_t ordinal, Random& random) {
       const Settings options = DrawOptions(random);
       const SymbolId symbol = random.Pick(symbols);
       LongRun run =
-          DrawLongRun(grammar_, symbol, scale * random.Between(5, 12) / 4, drawer_, random);
+          DrawLongRun(grammar(), symbol, scale * random.Between(5, 12) / 4, drawer_, random);
       return CompleteLarge(*this, NewCase(std::move(run.file), options), std::move(run.cuts),
                            ordinal, random);
     };
-    if (!RunSymbols(grammar_).empty()) shapes.push_back({{8, 11, 14, 16, 18, 20}, 2, long_run});
+    if (!RunSymbols(grammar()).empty()) shapes.push_back({{8, 11, 14, 16, 18, 20}, 2, long_run});
     return shapes;
   }
 
   std::vector<std::string> NotSearched() const override { return shared_->coverage.Gaps(); }
 
-  Outline OutlineOf(const Case& test_case) override { return editor_.OutlineOf(test_case); }
-
-  std::optional<Case> Edited(const Case& test_case, std::span<const Edit> edits) override {
-    return editor_.Edited(test_case, edits);
-  }
-
-  std::optional<Case> Padded(const Case& test_case, std::span<const Pad> pads) override {
-    return editor_.Padded(test_case, pads);
-  }
-
-  std::optional<Case> Repeated(const Case& test_case, Range records,
-                               std::uint64_t copies) override {
-    return editor_.Repeated(test_case, records, copies);
-  }
-
   std::vector<ShrinkStep> ShrinkSteps(const Case& test_case) override {
-    const std::size_t size = test_case.content.size();
-    // The shrinker gives up on a large file after a few hundred vain tries. So the steps that gain
-    // most come again between the others, and its many nodes are tried in full only at the end.
-    constexpr std::size_t kFewOffers = 12;
-    const std::vector<ShrinkStep> bold = EdgeKeepingSteps(editor_, size);
-    std::vector<ShrinkStep> steps;
-    for (std::vector<ShrinkStep>& some :
-         std::array{bold, std::vector{SimplifyEverywhere(editor_)}, NodeSteps(editor_, kFewOffers),
-                    DropSteps(editor_, size), bold, RefillSteps(editor_, size), bold,
-                    RecordSteps(*this, test_case), NodeSteps(editor_, kUnbounded),
-                    std::vector{DeleteBytes(editor_)}}) {
-      std::ranges::move(some, std::back_inserter(steps));
-    }
-    return steps;
+    return GrammarSteps(*this, test_case);
   }
 
  private:
   Case NewCase(Derivation file, const Settings& options) {
     shared_->coverage.Add(file);
-    return editor_.NewCase(std::move(file), options);
+    return Editor::NewCase(std::move(file), options);
   }
 
   const std::shared_ptr<Shared> shared_;
-  const Grammar& grammar_;
   Drawer drawer_;
-  Editor editor_;
 };
 
 }  // namespace
@@ -202,10 +156,11 @@ std::string_view BundledGrammar::summary() const {
   return abnf.substr(start, abnf.find('\n') - start);
 }
 
-Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, const std::string& grammar) {
+Result<std::unique_ptr<Format>> MakeGrammarFormat(const SearchSpace& space,
+                                                  const std::string& grammar) {
   std::vector<std::string_view> names;
   for (const BundledGrammar& bundled : BundledGrammars()) {
-    if (bundled.name == grammar) return MakeGrammarFormat(std::move(space), grammar, bundled.abnf);
+    if (bundled.name == grammar) return MakeGrammarFormat(space, grammar, bundled.abnf);
     names.push_back(bundled.name);
   }
   const std::filesystem::path path = grammar;
@@ -219,18 +174,18 @@ Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, const std::
     return tl::unexpected(InFile(path, grammar::TooLarge().value()));
   }
   return ReadWholeFile(path).and_then([&](const std::string& abnf) {
-    return MakeGrammarFormat(std::move(space), path.filename().string(), abnf)
-        .map_error([&](Error error) { return InFile(path, std::move(error)); });
+    return MakeGrammarFormat(space, path.filename().string(), abnf).map_error([&](Error error) {
+      return InFile(path, std::move(error));
+    });
   });
 }
 
-Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, std::string_view name,
+Result<std::unique_ptr<Format>> MakeGrammarFormat(const SearchSpace& space, std::string_view name,
                                                   std::string_view abnf) {
   Result<grammar::Grammar> parsed = grammar::Grammar::Parse(abnf);
   if (!parsed) return Forward(parsed);
-  auto shared = std::make_shared<grammar::Shared>(std::move(*parsed), name,
-                                                  grammar::TokensOf(space.capabilities));
-  return std::make_unique<grammar::GrammarFormat>(std::move(space), std::move(shared));
+  auto shared = std::make_shared<grammar::Shared>(std::move(*parsed), name, space.SettingTokens());
+  return std::make_unique<grammar::GrammarFormat>(space, std::move(shared));
 }
 
 }  // namespace splitcheck

@@ -22,10 +22,11 @@ struct BundledGrammar {
 std::span<const BundledGrammar> BundledGrammars();
 
 // `grammar` is a bundled grammar's name, or else a file's path. An error names the file and line.
-Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, const std::string& grammar);
+Result<std::unique_ptr<Format>> MakeGrammarFormat(const SearchSpace& space,
+                                                  const std::string& grammar);
 
 // The same from the grammar's text. `name` is for reports.
-Result<std::unique_ptr<Format>> MakeGrammarFormat(SearchSpace space, std::string_view name,
+Result<std::unique_ptr<Format>> MakeGrammarFormat(const SearchSpace& space, std::string_view name,
                                                   std::string_view abnf);
 
 }  // namespace splitcheck

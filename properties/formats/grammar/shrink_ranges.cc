@@ -193,85 +193,85 @@ class RangeShrinker {
   std::uint64_t moved_ = 0;  // How far the last clearing moved the byte after its range.
 };
 
-std::vector<std::uint64_t> PowersOfTwo(std::uint64_t least, std::uint64_t most) {
-  std::vector<std::uint64_t> powers;
-  for (; least <= most; least *= 2) powers.push_back(least);
-  return powers;
+// In a small file, deletes a few bytes anywhere, or all of a node but one of its descendants. That
+// may give the file another derivation altogether.
+bool DeleteBytes(Editor& editor, const Case& test_case, const Offer& offer) {
+  const std::size_t size = test_case.content.size();
+  const auto derivation = size <= 4 * kSmallContent ? editor.DerivationOf(test_case) : nullptr;
+  if (!derivation) return false;
+  const auto offer_without = [&](std::initializer_list<Edit> edits) {
+    std::optional<Case> shorter = editor.Edited(test_case, edits);
+    return shorter && OfferWithSizes(*shorter, size - shorter->content.size(), offer);
+  };
+
+  const Tree tree(editor.grammar(), *derivation);
+  std::set<std::pair<std::uint64_t, std::uint64_t>> spans;
+  for (std::size_t node = 0; node < tree.size(); ++node) {
+    if (tree.IsSymbol(node) && tree.Replaceable(node) && tree.length(node) > 1) {
+      spans.emplace(tree.offset(node), tree.offset(tree.end(node)));
+    }
+  }
+  for (const auto& [start, end] : spans) {
+    for (const auto& [inner_start, inner_end] : spans) {
+      if (start < inner_start && inner_end < end &&
+          offer_without({{start, inner_start - start, {}}, {inner_end, end - inner_end, {}}})) {
+        return true;
+      }
+    }
+  }
+  constexpr std::size_t kLongest = 6;
+  for (std::size_t length = std::min(kLongest, size); length > 0; --length) {
+    for (std::size_t start = 0; start + length <= size; ++start) {
+      if (offer_without({{start, length, {}}})) return true;
+    }
+  }
+  for (std::size_t first = 0; size <= kSmallContent / 2 && first < size; ++first) {
+    for (std::size_t second = first + 2; second < size; ++second) {
+      if (offer_without({{first, 1, {}}, {second, 1, {}}})) return true;
+    }
+  }
+  return false;
 }
 
-// One step for each of the rising `lengths`, the longest first.
-void AddSteps(Editor& editor, bool (RangeShrinker::*shrink)(std::uint64_t),
-              const std::vector<std::uint64_t>& lengths, std::vector<ShrinkStep>& steps) {
-  for (auto next = lengths.rbegin(); next != lengths.rend(); ++next) {
-    steps.emplace_back(
-        [&editor, shrink, length = *next](const Case& test_case, const Offer& offer) {
-          return length <= test_case.content.size() &&
-                 (RangeShrinker(editor, test_case, offer).*shrink)(length);
-        });
-  }
+// For AddHalvings.
+auto StepOf(Editor& editor, bool (RangeShrinker::*shrink)(std::uint64_t)) {
+  return [&editor, shrink](std::uint64_t length, const Case& test_case, const Offer& offer) {
+    return length <= test_case.content.size() &&
+           (RangeShrinker(editor, test_case, offer).*shrink)(length);
+  };
 }
 
 }  // namespace
 
-std::vector<ShrinkStep> EdgeKeepingSteps(Editor& editor, std::uint64_t size) {
+std::vector<ShrinkStep> GrammarSteps(Editor& editor, const Case& test_case) {
+  const std::size_t size = test_case.content.size();
+  const std::size_t large_size = size > kSmallContent ? size : 0;
   std::vector<ShrinkStep> steps;
-  AddSteps(editor, &RangeShrinker::DropTail, PowersOfTwo(1, size), steps);
-  if (size > kSmallContent) AddSteps(editor, &RangeShrinker::Move, RoundNumbers(size), steps);
-  return steps;
-}
-
-std::vector<ShrinkStep> DropSteps(Editor& editor, std::uint64_t size) {
-  std::vector<ShrinkStep> steps;
-  if (size > kSmallContent) AddSteps(editor, &RangeShrinker::Drop, PowersOfTwo(1, size), steps);
-  return steps;
-}
-
-std::vector<ShrinkStep> RefillSteps(Editor& editor, std::uint64_t size) {
-  std::vector<ShrinkStep> steps;
-  if (size <= kSmallContent) return steps;
-  AddSteps(editor, &RangeShrinker::PullCut, PowersOfTwo(1, size), steps);
-  AddSteps(editor, &RangeShrinker::Flatten, PowersOfTwo(16, size), steps);
-  return steps;
-}
-
-ShrinkStep DeleteBytes(const Editor& editor) {
-  return [&editor](const Case& test_case, const Offer& offer) {
-    const std::size_t size = test_case.content.size();
-    const auto derivation = size <= 4 * kSmallContent ? editor.DerivationOf(test_case) : nullptr;
-    if (!derivation) return false;
-    const auto offer_without = [&](std::initializer_list<Edit> edits) {
-      std::optional<Case> shorter = editor.Edited(test_case, edits);
-      return shorter && OfferWithSizes(*shorter, size - shorter->content.size(), offer);
-    };
-
-    const Tree tree(editor.grammar(), *derivation);
-    std::set<std::pair<std::uint64_t, std::uint64_t>> spans;
-    for (std::size_t node = 0; node < tree.size(); ++node) {
-      if (tree.IsSymbol(node) && tree.Replaceable(node) && tree.length(node) > 1) {
-        spans.emplace(tree.offset(node), tree.offset(tree.end(node)));
-      }
-    }
-    for (const auto& [start, end] : spans) {
-      for (const auto& [inner_start, inner_end] : spans) {
-        if (start < inner_start && inner_end < end &&
-            offer_without({{start, inner_start - start, {}}, {inner_end, end - inner_end, {}}})) {
-          return true;
-        }
-      }
-    }
-    constexpr std::size_t kLongest = 6;
-    for (std::size_t length = std::min(kLongest, size); length > 0; --length) {
-      for (std::size_t start = 0; start + length <= size; ++start) {
-        if (offer_without({{start, length, {}}})) return true;
-      }
-    }
-    for (std::size_t first = 0; size <= kSmallContent / 2 && first < size; ++first) {
-      for (std::size_t second = first + 2; second < size; ++second) {
-        if (offer_without({{first, 1, {}}, {second, 1, {}}})) return true;
-      }
-    }
-    return false;
+  const auto add = [&](const std::vector<ShrinkStep>& more) {
+    steps.insert(steps.end(), more.begin(), more.end());
   };
+  // These drop from the end of the file, or put padding back so that what follows moves by a round
+  // distance. Either way, a byte on the edge of a buffer stays on one.
+  AddHalvings(StepOf(editor, &RangeShrinker::DropTail), size, 1, steps);
+  const auto distances = large_size != 0 ? RoundNumbers(size) : std::vector<std::uint64_t>();
+  for (auto distance = distances.rbegin(); distance != distances.rend(); ++distance) {
+    steps.emplace_back(std::bind_front(StepOf(editor, &RangeShrinker::Move), *distance));
+  }
+  // The shrinker gives up on a large file after a few hundred vain tries. So the steps that gain
+  // most come again between the others, and its many nodes are tried in full only at the end.
+  const std::vector<ShrinkStep> bold = steps;
+  constexpr std::size_t kFewOffers = 12;
+  steps.push_back(SimplifyEverywhere(editor));
+  add(NodeSteps(editor, kFewOffers));
+  AddHalvings(StepOf(editor, &RangeShrinker::Drop), large_size, 1, steps);
+  add(bold);
+  AddHalvings(StepOf(editor, &RangeShrinker::PullCut), large_size, 1, steps);
+  AddHalvings(StepOf(editor, &RangeShrinker::Flatten), large_size, 16, steps);
+  add(bold);
+  add(RecordSteps(editor, test_case));
+  add(NodeSteps(editor, kUnbounded));
+  steps.emplace_back(std::bind_front(DeleteBytes, std::ref(editor)));
+  return steps;
 }
 
 }  // namespace splitcheck::grammar

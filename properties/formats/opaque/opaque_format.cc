@@ -46,6 +46,15 @@ class Reader {
   const StoredFile* const address_ = &file_;
 };
 
+// In rising order.
+std::vector<std::size_t> HashesOf(const RecordList& records) {
+  std::vector<std::size_t> hashes(records.size());
+  for (std::size_t i = 0; i < hashes.size(); ++i)
+    hashes[i] = std::hash<std::string_view>()(records[i]);
+  std::ranges::sort(hashes);
+  return hashes;
+}
+
 class OpaqueFormat final : public Format {
  public:
   OpaqueFormat(SearchSpace space, Subject& subject) : Format(std::move(space)), subject_(subject) {}
@@ -85,24 +94,14 @@ class OpaqueFormat final : public Format {
     if (studied_ == test_case.content) return;
     studied_ = test_case.content;
     places_.reset();
-    const Reply reply = Reader(subject_, test_case).Unsplit();
-    records_.clear();
-    for (std::size_t i = 0; i < reply.records.size(); ++i) {
-      records_.push_back(std::hash<std::string_view>()(reply.records[i]));
-    }
-    std::ranges::sort(records_);
+    records_ = HashesOf(Reader(subject_, test_case).Unsplit().records);
   }
 
   // A file that gives no record at all is most likely no longer in the format.
   bool GivesOnlyKnownRecords(const Case& edited) {
     const Reply reply = Reader(subject_, edited).Unsplit();
-    if (reply.outcome != Outcome::kOk || reply.records.empty()) return false;
-    std::vector<std::size_t> records(reply.records.size());
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      records[i] = std::hash<std::string_view>()(reply.records[i]);
-    }
-    std::ranges::sort(records);
-    return std::ranges::includes(records_, records);
+    return reply.outcome == Outcome::kOk && !reply.records.empty() &&
+           std::ranges::includes(records_, HashesOf(reply.records));
   }
 
   // Lists of offsets at which records or their frames may start.
@@ -168,7 +167,7 @@ class OpaqueFormat final : public Format {
   Subject& subject_;
   // What is known of the content that was last edited.
   std::optional<std::string> studied_;
-  std::vector<std::size_t> records_;  // Their hashes, in rising order.
+  std::vector<std::size_t> records_;  // Their hashes.
   std::optional<std::vector<Offsets>> places_;
   std::unordered_set<std::size_t> invalid_;  // Hashes of contents.
 };

@@ -9,42 +9,20 @@ namespace splitcheck {
 namespace {
 
 // Yields one part of all the strings of tokens, shortest first.
-class EveryString {
- public:
-  EveryString(Case blank, std::vector<std::string> tokens, std::optional<std::size_t> most_tokens,
-              Shard part)
-      : blank_(std::move(blank)),
-        tokens_(std::move(tokens)),
-        most_tokens_(most_tokens),
-        stride_(part.count) {
-    Advance(part.index - 1);
-  }
-
-  std::optional<std::size_t> operator()(Case& file) {
-    const std::size_t length = digits_.size();
-    if (most_tokens_ && length > *most_tokens_) return std::nullopt;
-    file = blank_;
-    for (const std::uint64_t digit : digits_) file.content += tokens_[digit - 1];
-    Advance(stride_);
-    return length;
-  }
-
- private:
-  void Advance(std::uint64_t steps) {
-    for (std::size_t place = 0; steps > 0; ++place) {
-      if (place == digits_.size()) digits_.push_back(0);
-      const std::uint64_t sum = digits_[place] + steps - 1;
-      digits_[place] = sum % tokens_.size() + 1;
-      steps = sum / tokens_.size();
+auto EveryString(const Case& blank, const std::vector<std::string>& tokens,
+                 std::optional<std::size_t> most_tokens, Shard part) {
+  return [=, number = part.index - 1](Case& file) mutable -> std::optional<std::size_t> {
+    file = blank;
+    std::size_t length = 0;
+    // The number's digits in a bijective base are the tokens.
+    for (std::uint64_t rest = number; rest > 0; rest = (rest - 1) / tokens.size(), ++length) {
+      file.content += tokens[(rest - 1) % tokens.size()];
     }
-  }
-
-  Case blank_;
-  std::vector<std::string> tokens_;
-  std::optional<std::size_t> most_tokens_;
-  std::uint64_t stride_;
-  std::vector<std::uint64_t> digits_;  // The string's number in bijective base tokens_.size().
-};
+    if (most_tokens && length > *most_tokens) return std::nullopt;
+    number += part.count;
+    return length;
+  };
+}
 
 }  // namespace
 
@@ -81,12 +59,12 @@ std::vector<std::string> TokensFor(const ReadOptions& options, const Dialect& di
 std::vector<ShortFiles> ShortStrings(const TextSpace& space, std::optional<std::size_t> most_tokens,
                                      Shard part) {
   std::vector<ShortFiles> streams;
-  const auto add = [&](const ReadOptions& options, std::vector<std::string> tokens, double share,
-                       const Settings& settings = {}) {
+  const auto add = [&](const ReadOptions& options, const std::vector<std::string>& tokens,
+                       double share, const Settings& settings = {}) {
     Case blank{.options = space.ToCaseOptions(options), .settings = settings};
     // A compressed file is many times longer than its content.
     if (options.codec != Codec::kNone) blank.splitting = EveryCut{};
-    streams.push_back({share, EveryString(std::move(blank), std::move(tokens), most_tokens, part)});
+    streams.push_back({share, EveryString(blank, tokens, most_tokens, part)});
   };
   const ReadOptions& plain = space.pinned_values;
   add(plain, TokensFor(plain, space.dialect), 0.4);
@@ -118,7 +96,7 @@ std::vector<ShortFiles> ShortStrings(const TextSpace& space, std::optional<std::
     if (options.delimiter.size() > 2 && std::ranges::count(tokens, whole) == 0) {
       tokens.push_back(whole);
     }
-    add(options, std::move(tokens), 0.48 / static_cast<double>(small.size() - 1));
+    add(options, tokens, 0.48 / static_cast<double>(small.size() - 1));
   }
   return streams;
 }

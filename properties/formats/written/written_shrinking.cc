@@ -130,21 +130,18 @@ std::vector<ShrinkStep> WrittenSteps(Writer& writer, const Case& test_case) {
   for (const std::string& record : document.records) longest = std::max(longest, record.size());
 
   std::vector<ShrinkStep> steps;
-  const auto add = [&](bool (Shrinking::*step)(std::size_t), std::size_t amount) {
-    steps.emplace_back([&writer, step, amount](const Case& current, const Offer& offer) {
+  const auto step_of = [&writer](bool (Shrinking::*step)(std::size_t)) {
+    return [&writer, step](std::size_t amount, const Case& current, const Offer& offer) {
       return (Shrinking(writer, current, offer).*step)(amount);
-    });
+    };
   };
-  const auto add_halvings = [&](bool (Shrinking::*step)(std::size_t), std::size_t most) {
-    for (std::size_t amount = std::bit_floor(most); amount > 0; amount /= 2) add(step, amount);
-  };
-  add_halvings(&Shrinking::DeleteBlocks, document.block_ends.size());
-  add_halvings(&Shrinking::DeleteRecords, document.records.size());
-  add(&Shrinking::FlattenRecords, 1);
-  add(&Shrinking::FlattenRecords, longest);
-  add_halvings(&Shrinking::DeleteBytes, longest);
-  add_halvings(&Shrinking::JoinBlocks, document.block_ends.size());
-  add_halvings(&Shrinking::FlattenBytes, longest);
+  AddHalvings(step_of(&Shrinking::DeleteBlocks), document.block_ends.size(), 1, steps);
+  AddHalvings(step_of(&Shrinking::DeleteRecords), document.records.size(), 1, steps);
+  steps.emplace_back(std::bind_front(step_of(&Shrinking::FlattenRecords), 1));
+  steps.emplace_back(std::bind_front(step_of(&Shrinking::FlattenRecords), longest));
+  AddHalvings(step_of(&Shrinking::DeleteBytes), longest, 1, steps);
+  AddHalvings(step_of(&Shrinking::JoinBlocks), document.block_ends.size(), 1, steps);
+  AddHalvings(step_of(&Shrinking::FlattenBytes), longest, 1, steps);
   return steps;
 }
 
