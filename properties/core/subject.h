@@ -29,6 +29,17 @@ enum class Drive {
   kChunks,  // It is fed the file in pieces, in one pass.
 };
 
+// A Drive that knows whether it was given, or is the default.
+struct DeclaredDrive {
+  DeclaredDrive() = default;
+  // NOLINTBEGIN(*-explicit-constructor)
+  DeclaredDrive(Drive drive) : given(drive) {}
+  operator Drive() const { return given.value_or(Drive::kRanges); }
+  // NOLINTEND(*-explicit-constructor)
+
+  std::optional<Drive> given;
+};
+
 // An option as a subject declares it: by its name, or by a format's own enumerator.
 struct OptionName {
   // NOLINTBEGIN(*-explicit-constructor)
@@ -62,7 +73,7 @@ struct OwnSetting {
 // The harness uses only what a subject declares here.
 struct Capabilities {
   std::string name;
-  Drive drive = Drive::kRanges;
+  DeclaredDrive drive;
   // Those that it obeys, apart from the codec. With a separator set, records are rows of a key and
   // a value.
   OptionNames options;

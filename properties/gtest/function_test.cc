@@ -94,6 +94,8 @@ TEST(Function, ReceivesItsOwnSettings) {
 TEST(Function, IsNotCheckedUnderADeclarationThatContradictsIt) {
   EXPECT_THAT(Checked(MakeSubject(ReadPart, {.drive = Drive::kChunks})),
               HasSubstr("broken: `drive` says chunks, but the function's parameters say count"));
+  EXPECT_THAT(Checked(MakeSubject(ReadPart, {.drive = Drive::kRanges})),
+              HasSubstr("broken: `drive` says ranges, but the function's parameters say count"));
   EXPECT_THAT(Checked(MakeSubject(ReadPart, {.several_files = true})),
               HasSubstr("`several_files` needs"));
   EXPECT_THAT(Checked(MakeSubject(ReadPart, {.writes = true})), HasSubstr("`writes` needs"));

@@ -38,7 +38,7 @@ Json ValueOf(const Settings& values, std::string_view name, const char* wanted,
 // What `can` declares that the functions cannot do. Empty if there is nothing.
 std::string Contradiction(const internal::ReadFunction& read, bool has_writer,
                           const Capabilities& can) {
-  if (can.drive != Drive::kRanges && can.drive != read.drive) {
+  if (can.drive.given && can.drive != read.drive) {
     return fmt::format("`drive` says {}, but the function's parameters say {}", Name(can.drive),
                        Name(read.drive));
   }

@@ -179,7 +179,7 @@ std::unique_ptr<Subject> MakeFunctionSubject(ReadFunction read, WriteFunction wr
 }  // namespace internal
 
 // Runs `read` in this process. If `capabilities` contradict its signature, the subject is broken
-// and says why. Drive::kRanges is that field's default, so it contradicts none.
+// and says why.
 template <typename Read>
 std::unique_ptr<Subject> MakeSubject(Read read, Capabilities capabilities = {}) {
   return internal::MakeFunctionSubject(internal::BindReader(std::move(read)), {},
