@@ -116,6 +116,8 @@ ComparisonRow RowOf(const Pair& pair, const Failure& failure, bool has_rows, std
   };
   ComparisonRow row{.expected = cell(expected), .actual = cell(actual)};
   if (only_counts || !pair.wrong()) return row;
+  // Such a record is neither lost nor extra: it is in another row.
+  if (failure.kind == FailureKind::kReordered) return row.remark = "out of order", row;
   row.remark = !actual ? "lost" : !expected ? "extra" : "differs";
   if (!actual || !expected || expected->fields == actual->fields ||
       (WholeRecord(*expected, width) && WholeRecord(*actual, width))) {

@@ -14,7 +14,7 @@ struct ComparisonRow {
   std::string split;  // On a split's first row: its number and its range.
   std::string expected;
   std::string actual;
-  std::string remark;  // "lost", "extra" or "differs", for a row that is wrong.
+  std::string remark;  // Such as "lost", "extra" or "differs", for a row that is wrong.
 };
 
 struct Comparison {

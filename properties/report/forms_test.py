@@ -181,6 +181,12 @@ class Records(HandMade):
         lines = {"dialect": {"rows": False}}
         self.assertIn(r'"\"a\""', self.render(altered('"a"', '"b"', lines)))
 
+    def test_a_record_in_another_place_is_neither_lost_nor_extra(self):
+        text = self.render(failure(None, ["a", "b", "c"], [["b", "c"], ["a"]], kind="reordered"))
+        self.assertEqual(text.count("<- out of order"), 2)
+        self.assertNotRegex(text, "<- (lost|extra|differs)")
+        self.assert_everywhere(text, "out of order")
+
     def test_letters_stay_and_tricks_are_escaped(self):
         text = self.render(altered("é日\\xc3\\xa9", "\u202e\u0301\u00a0\u009b\ufeff"))
         escaped = r'"\xe2\x80\xae\xcc\x81\xc2\xa0\xc2\x9b\xef\xbb\xbf"'
