@@ -5,6 +5,7 @@
 #include "splitcheck/properties/conditions.h"
 #include "splitcheck/properties/files.h"
 #include "splitcheck/properties/json.h"
+#include "splitcheck/properties/records.h"
 
 namespace splitcheck {
 
@@ -16,8 +17,13 @@ Result<KnownFailures> KnownFailures::Parse(std::string_view text) {
     for (const Json& rule : ListFromJson(json.at("rules"))) {
       known.tests_.push_back(
           {std::bind_front(&Conditions::Match, Conditions(rule, json["format"]))});
+      nlohmann::json conditions = rule;  // Its fields are sorted.
+      for (const char* words : {"name", "reason", "link"}) conditions.erase(words);
+      Digest digest;
+      digest.Add(conditions.dump());
       known.rules_.push_back({rule.at("name").get<std::string>(),
-                              rule.at("reason").get<std::string>(), rule.value("link", "")});
+                              rule.at("reason").get<std::string>(), rule.value("link", ""),
+                              digest.crc_sum});
     }
   });
   if (!parsed) return BadArgument("not a known-failures file: " + parsed.error().message);

@@ -21,6 +21,7 @@ class KnownFailures {
     std::string name;
     std::string reason;
     std::string link;
+    std::uint64_t checksum = 0;  // Of its conditions, the same on every machine.
   };
 
   // No rules.

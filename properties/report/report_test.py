@@ -174,6 +174,19 @@ class Merge(CommandTest):
         found = [json.loads((self.folder / shard).read_text())["failures"][0] for shard in shards]
         self.assertIn(failure, found)
 
+    def test_shards_need_the_same_conditions_in_their_known_failures(self):
+        def shard(name, k, **rule):
+            known = {"format": 1, "rules": [{"name": "accepted", "reason": name} | rule]}
+            (self.folder / "known").write_text(json.dumps(known))
+            words = ("--exhaustive", 3, "--shard", f"{k}/2", "--known", "known")
+            (self.folder / name).write_text(json.dumps(self.report("check", *words, status=0)))
+            return name
+
+        first = shard("first", 1, kind="lost", oracle="unsplit")
+        self.report("merge", first, shard("alike", 2, oracle="unsplit", kind="lost"), status=0)
+        wider = shard("wider", 2, kind="lost")
+        self.assertIn("differ in known", self.run_command("merge", first, wider, status=2).stderr)
+
     def test_an_incomplete_set_is_refused(self):
         one, two, three = self.shards("reference")
         other = self.shards("boundary-lost")[2]

@@ -33,7 +33,9 @@ std::map<std::string, std::string> ConfigurationOf(const Format& format,
   std::vector<std::string> stages;
   std::ranges::transform(config.stages, std::back_inserter(stages), NameOf);
   std::vector<std::string> rules;
-  for (const KnownFailures::Rule& rule : config.known.rules()) rules.push_back(rule.name);
+  for (const KnownFailures::Rule& rule : config.known.rules()) {
+    rules.push_back(fmt::format("{}#{:08x}", rule.name, rule.checksum));
+  }
   return {{"reader", format.space().capabilities.name},
           {"capabilities", FormatHello(format.space().capabilities)},
           {"format", format.name()},
