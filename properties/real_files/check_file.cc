@@ -96,7 +96,8 @@ Result<Report> CheckFile(Subject& subject, FileCheck check) {
   const std::vector<Failure> of_probe = (*format)->TakeFailures();
   Checker checker(subject, std::move(*format));
   Result<std::unique_ptr<RealFile>> file = Open(check, can);
-  if (!file) return Forward(file);
+  if (!file && file.error().cause != ErrorCause::kBrokenSubject) return Forward(file);
+  if (!file) return ReportOfUnusable(can, file.error(), check.stop);
 
   Triage triage({.known = check.known,
                  .on_shrunk =

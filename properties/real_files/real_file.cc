@@ -23,6 +23,12 @@ bool IsPlain(std::string_view text) {
   });
 }
 
+// As in a search, the reader cannot be tested then, and the user's file is not at fault.
+tl::unexpected<Error> NoScratchFile(const std::string& what, const Error& why) {
+  return Fail(ErrorCause::kBrokenSubject, 0,
+              what + " cannot be written under TMPDIR: " + why.message);
+}
+
 // Engines take a path for a pattern or a URI, pass over names that start with _ or a dot, and tell
 // the codec by the suffix. A file whose path would mislead them is given through a link.
 Result<fs::path> PlainPath(const fs::path& path, Codec codec, std::string suffix) {
@@ -35,8 +41,8 @@ Result<fs::path> PlainPath(const fs::path& path, Codec codec, std::string suffix
     return absolute;
   }
   Result<fs::path> link = ScratchPath(suffix);
-  if (link && symlink(absolute.c_str(), link->c_str()) != 0) return SystemFailure(*link);
-  return link;
+  if (link && symlink(absolute.c_str(), link->c_str()) != 0) link = SystemFailure(*link);
+  return link ? link : NoScratchFile("a link to the file", link.error());
 }
 
 }  // namespace
@@ -61,7 +67,7 @@ Result<std::unique_ptr<RealFile>> RealFile::Open(const fs::path& path, Codec cod
 
 Result<void> RealFile::Decode(Codec codec, const std::stop_token& stop) {
   Result<fs::path> scratch = ScratchPath(".decoded");
-  if (!scratch) return Forward(scratch);
+  if (!scratch) return NoScratchFile("its decoded copy", scratch.error());
   std::ofstream copy(*scratch, std::ios::binary);
   internal::DecodedFile file;
   file.Open(stored_->NewSource(), {.codec = codec});
@@ -70,11 +76,7 @@ Result<void> RealFile::Decode(Codec codec, const std::stop_token& stop) {
     if (auto extended = file.Extend(done); !extended) return extended;
     copy.write(file.At(done), static_cast<std::streamsize>(file.end() - done));
   }
-  if (!copy.flush()) {
-    Error error = SystemFailure(*scratch).value();
-    error.message.insert(0, "its decoded copy cannot be written under TMPDIR: ");
-    return tl::unexpected(error);
-  }
+  if (!copy.flush()) return NoScratchFile("its decoded copy", SystemFailure(*scratch).value());
   Result<std::unique_ptr<StoredFile>> decoded = StoredFile::Open(*scratch);
   if (!decoded) return Forward(decoded);
   fs::remove(*scratch);

@@ -293,8 +293,12 @@ class Verdicts(CommandTest):
     def test_a_full_temporary_folder_is_named(self):
         (self.folder / "real.gz").write_bytes(gzip.compress(numbers(100_000)))
         done = self.check_with_file_limit(100, "--file real.gz")
-        self.assertEqual(done.returncode, 2)
+        self.assertEqual(done.returncode, 3)
         self.assertIn(b"cannot be written under TMPDIR", done.stderr)
+        (self.folder / "needs a link.txt").write_bytes(numbers(10))
+        self.env["TMPDIR"] = str(self.folder / "missing")
+        done = self.run_command("check", "--file", "needs a link.txt", status=3)
+        self.assertIn("cannot be written under TMPDIR", done.stderr)
 
 
 class LargeReplies(CommandTest):
