@@ -10,6 +10,8 @@
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/opaque_format.h"
 #include "splitcheck/properties/ownership.h"
+#include "splitcheck/properties/splitting.h"
+#include "splitcheck/properties/stretches.h"
 #include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {
@@ -86,25 +88,82 @@ class OpaqueCheck {
     return !run_.Ended();
   }
 
-  Standing Explain(const FileReading& wrong) {
-    const std::string origin = Describe(wrong, unsplit_, kUnsplitGives);
-    if (run_.file().content().size() > kLargestShrunk) {
-      return run_.SubmitWithoutCase(wrong, unsplit_,
-                                    origin + "; an opaque file of over 32 MiB is not shrunk");
-    }
-    Case whole{.content = std::string(run_.file().content()),
-               .options = ToSettings(run_.check().options),
-               .splitting = wrong.splitting.value_or(Cuts{}),
-               .settings = run_.settings(),
-               .format = std::string(kOpaqueFormat),
-               .held_to = OwnReadOnly{}};
+  Case CaseWith(std::string content) const {
+    return {.content = std::move(content),
+            .options = ToSettings(run_.check().options),
+            .settings = run_.settings(),
+            .format = std::string(kOpaqueFormat),
+            .held_to = OwnReadOnly{}};
+  }
+
+  Standing SubmitFailuresOf(Case test_case, const Splitting& splitting, const std::string& origin) {
+    test_case.splitting = splitting;
     Standing worst = Standing::kRight;
-    for (std::vector<Verdict> verdicts = run_.Check({&whole, 1});
+    for (std::vector<Verdict> verdicts = run_.Check({&test_case, 1});
          Failure & failure : verdicts[0].failures) {
       worst = std::max(worst, run_.Submit(std::move(failure), origin));
     }
-    if (worst != Standing::kRight) return worst;
+    return worst;
+  }
+
+  Standing Explain(const FileReading& wrong) {
+    const std::string origin = Describe(wrong, unsplit_, kUnsplitGives);
+    const Splitting splitting = wrong.splitting.value_or(Cuts{});
+    if (run_.file().content().size() > kLargestShrunk) {
+      if (wrong.splitting && ReportsAPart(splitting, origin)) return Standing::kReported;
+      return run_.SubmitWithoutCase(
+          wrong, unsplit_,
+          origin + "; the file is over 32 MiB, and no part of it was seen to fail on its own");
+    }
+    const Standing standing =
+        SubmitFailuresOf(CaseWith(std::string(run_.file().content())), splitting, origin);
+    if (standing != Standing::kRight) return standing;
     return run_.SubmitWithoutCase(wrong, unsplit_, origin + "; a copy of the file did not fail");
+  }
+
+  // The header, and the part that ends at `edges[index]`.
+  Case PartOf(const Offsets& edges, std::size_t index) const {
+    const std::string_view content = run_.file().content();
+    return CaseWith(std::string(content.substr(0, edges.front()))
+                        .append(content.substr(edges[index - 1], edges[index] - edges[index - 1])));
+  }
+
+  // The parts are known to be in the format if, read one by one, they give the file's own records.
+  // Empty if no division does that.
+  Offsets FindDivision() {
+    constexpr std::uint64_t kPartSize = 2'000'003;  // Not round, so that few cuts fall on an edge.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(5);
+    for (const Offsets& edges : DivisionsInto(kPartSize, run_.file().content())) {
+      Digest total;
+      for (std::size_t i = 1; i < edges.size(); ++i) {
+        if (run_.Ended() || std::chrono::steady_clock::now() > deadline) return {};
+        const FileReading reading = run_.ReadUnsplit(PartOf(edges, i));
+        if (reading.outcome != Outcome::kOk) break;
+        total.Append(reading.Total());
+        if (i + 1 == edges.size() && total == unsplit_) return edges;
+      }
+    }
+    return {};
+  }
+
+  // Cuts each part where the file was cut, or else splits it as the file was.
+  bool ReportsAPart(const Splitting& splitting, const std::string& origin) {
+    if (!division_) division_ = FindDivision();
+    const Offsets& edges = *division_;
+    const Offsets cuts =
+        run_.check().options.codec == Codec::kNone ? CutsOf(splitting, size_) : Offsets();
+    for (std::size_t i = 1; i < edges.size() && !run_.Ended(); ++i) {
+      Cuts moved;
+      for (auto cut = std::ranges::upper_bound(cuts, edges[i - 1]);
+           cut != cuts.end() && *cut < edges[i]; ++cut) {
+        moved.at.push_back(edges.front() + *cut - edges[i - 1]);
+      }
+      for (const Splitting& tried : {Splitting(moved), splitting}) {
+        if (SubmitFailuresOf(PartOf(edges, i), tried, origin) == Standing::kReported) return true;
+      }
+      run_.file().ReleasePages();
+    }
+    return false;
   }
 
   FileReading TryWhole(const Splitting& splitting) {
@@ -269,6 +328,7 @@ class OpaqueCheck {
   FileRun& run_;
   const std::uint64_t size_ = run_.file().stored().size();
   Digest unsplit_;
+  std::optional<Offsets> division_;  // Of a file that is too large to be a case.
   bool splits_hidden_ = false;
   std::unordered_set<std::uint64_t> tried_;              // Cuts, with ranges.
   std::map<std::uint64_t, std::uint64_t> first_counts_;  // By split size.

@@ -88,6 +88,14 @@ FileReading FileRun::Read(std::span<const Range> ranges) {
   return Noted(ReadRanges(checker_.subject(), whole_, ranges));
 }
 
+FileReading FileRun::ReadUnsplit(const Case& part) {
+  const StoredFile file(part, can().suffix);
+  Request request = whole_;
+  request.file = &file;
+  request.files = {&request.file, whole_.files.size()};
+  return Noted(ReadFile(checker_.subject(), request, std::nullopt));
+}
+
 std::vector<Verdict> FileRun::Check(std::span<const Case> cases) {
   std::vector<Verdict> verdicts = checker_.CheckAll(cases);
   for (const Verdict& verdict : verdicts) {

@@ -52,6 +52,7 @@ class FileRun {
   // These count nothing. A read of a file that has changed has Outcome::kStopped.
   FileReading Read(std::optional<Splitting> splitting);
   FileReading Read(std::span<const Range> ranges);
+  FileReading ReadUnsplit(const Case& part);
   std::vector<Verdict> Check(std::span<const Case> cases);
 
   // For a read of the whole file, under the stage "file".

@@ -31,6 +31,20 @@ def read(self, data, start, end):
     return [one[0] for one in found if start <= one.start() < end
             and not (b"%s" in one[0] and end == one.start() + 3)]
 """
+# A header, and blocks whose record is their number. Block 1000 is lost to a cut in its marker.
+BLOCKS = """
+def answer(self, request):
+    data = self.load(request)
+    if data.startswith(b"HEAD") and data.endswith(b""):
+        return super().answer(request)
+    return {"error": "malformed"}
+
+def read(self, data, start, end):
+    import re
+    found = re.finditer(rb"\\xf0SYNC\\x0f(.{7})", data)
+    return [one[1] for one in found if start <= one.start() < end
+            and not (one[1] == b"0001000" and end < one.start() + 6)]
+"""
 FIRST_PATH = """
 def load(self, request):
     return open(request["paths"][0], "rb").read()
@@ -93,6 +107,19 @@ class Opaque(CommandTest):
         )
         report = self.check_file(READS, "--opaque", *adapter, status=1)
         self.assertEqual(self.assert_shrunk(report, adapter, most=50)[:6], b"@read ")
+
+    def test_a_large_file_gives_a_case_from_the_part_that_fails(self):
+        adapter = self.adapter(BLOCKS)
+        blocks = [MARKER + b"%07d" % block + b"\n" * (1 << 15) for block in range(1100)]
+        content = b"HEAD" + b"".join(blocks)
+        words = ["--opaque", "--split-size", content.index(blocks[1000]) + 2, *adapter]
+        report = self.check_file(content, *words, status=1)
+        self.assertIn(b"0001000", self.assert_shrunk(report, adapter, most=1 << 17))
+
+        # No part has the footer, so none is in the format.
+        self.adapter(BLOCKS.replace('b""', 'b"FOOT"'))
+        (failure,) = self.check_file(content + b"FOOT", *words, status=1)["failures"]
+        self.assertEqual((failure["kind"], failure["case"]), ("lost", None))
 
     def test_a_container_is_taken_under_its_own_name(self):
         content = b"PAR1\n" + READS + b"PAR1"

@@ -8,7 +8,7 @@
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/ownership.h"
 #include "splitcheck/properties/shrink_steps.h"
-#include "stretches.h"
+#include "splitcheck/properties/stretches.h"
 
 namespace splitcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "stretches.h"
+#include "splitcheck/properties/stretches.h"
 
 #include <algorithm>
 #include <set>
@@ -29,25 +29,55 @@ std::vector<std::string_view> EarlyRecurringWords(std::string_view content, std:
   return words;
 }
 
+// A string that may frame records, and how far past its start the next record or frame does.
+struct Marker {
+  std::string_view word;
+  std::size_t shift = 0;
+};
+
+std::vector<Marker> LikelyMarkers(std::string_view content) {
+  constexpr std::size_t kMarker = 4;
+  if (content.empty()) return {};
+  const std::string_view last = content.substr(content.size() - std::min(content.size(), kMarker));
+  std::vector<Marker> markers = {{"\n", 1}, {last, last.size()}, {content.substr(0, kMarker)}};
+  for (const std::string_view word : EarlyRecurringWords(content, kMarker))
+    markers.push_back({word});
+  return markers;
+}
+
 }  // namespace
 
 std::vector<Offsets> RecurringPlaces(std::string_view content) {
-  constexpr std::size_t kMarker = 4;
   std::vector<Offsets> lists;
-  const auto add = [&](std::string_view word, std::size_t shift) {
+  for (const auto& [word, shift] : LikelyMarkers(content)) {
     Offsets places;
-    for (std::size_t at = 0; !word.empty() && (at = content.find(word, at)) != std::string::npos;
+    for (std::size_t at = 0; (at = content.find(word, at)) != std::string::npos;
          at += word.size()) {
       places.push_back(at + shift);
     }
     if (!places.empty() && std::ranges::count(lists, places) == 0) lists.push_back(places);
-  };
-  const std::string_view last = content.substr(content.size() - std::min(content.size(), kMarker));
-  add("\n", 1);
-  add(last, last.size());
-  add(content.substr(0, kMarker), 0);
-  for (const std::string_view word : EarlyRecurringWords(content, kMarker)) add(word, 0);
+  }
   return lists;
+}
+
+std::vector<Offsets> DivisionsInto(std::uint64_t part_size, std::string_view content) {
+  std::vector<Offsets> divisions;
+  for (const Marker& marker : LikelyMarkers(content)) {
+    Offsets edges;
+    for (std::uint64_t from = 0; edges.empty() || edges.back() < content.size();
+         from = edges.back() + part_size) {
+      const std::string_view near = content.substr(std::min(from, content.size()), part_size);
+      const std::size_t found = near.find(marker.word);
+      if (found == near.npos && near.size() == part_size) break;
+      edges.push_back(found == near.npos ? content.size() : from + found + marker.shift);
+    }
+    if (edges.size() < 2 || edges.back() < content.size()) continue;
+    for (const std::uint64_t header : {std::uint64_t{0}, edges.front()}) {
+      edges.front() = header;
+      if (std::ranges::count(divisions, edges) == 0) divisions.push_back(edges);
+    }
+  }
+  return divisions;
 }
 
 std::vector<Range> StretchesBetween(Offsets places, std::uint64_t file_size, std::size_t gaps) {
