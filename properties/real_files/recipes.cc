@@ -9,7 +9,7 @@
 namespace splitcheck {
 namespace {
 
-using Filler = Recipe::Filler;
+using Filler = PaddingRecipe::Filler;
 
 // The file of `test_case` that holds the byte before `offset`.
 Range FileBefore(const Case& test_case, std::uint64_t offset) {
@@ -38,7 +38,7 @@ std::optional<Case> Filled(Format& format, const Case& test_case, std::uint64_t 
 }
 
 std::optional<Case> WithTail(Format& format, const Case& padded, std::uint64_t cut,
-                             const Recipe& recipe, std::uint64_t split_size) {
+                             const PaddingRecipe& recipe, std::uint64_t split_size) {
   const std::uint64_t end = FileBefore(padded, cut).end();
   const std::uint64_t length =
       recipe.whole_tail ? MissingAt(padded, end, split_size) : split_size / 16 * 2 + 64;
@@ -79,7 +79,7 @@ std::vector<std::uint64_t> PlacesBefore(std::uint64_t cut, const Case& failing,
 
 }  // namespace
 
-std::optional<Case> Padded(Format& format, const Case& failing, const Recipe& recipe,
+std::optional<Case> Padded(Format& format, const Case& failing, const PaddingRecipe& recipe,
                            std::uint64_t split_size) {
   std::optional<Case> padded = failing;
   padded->read_sizes.clear();
@@ -108,7 +108,7 @@ std::optional<Case> Padded(Format& format, const Case& failing, const Recipe& re
   return padded;
 }
 
-std::vector<Recipe> RecipesFor(Format& format, const Case& failing) {
+std::vector<PaddingRecipe> RecipesFor(Format& format, const Case& failing) {
   const Drive drive = format.space().capabilities.drive;
   const std::vector<std::uint64_t> cuts = CutsIn(failing);
   std::vector<std::vector<std::uint64_t>> choices;
@@ -117,8 +117,8 @@ std::vector<Recipe> RecipesFor(Format& format, const Case& failing) {
   for (std::size_t i = 1; i < cuts.size(); ++i) choices.push_back({cuts[i - 1], cuts[i]});
 
   const Outline outline = format.OutlineOf(failing);
-  std::vector<Recipe> recipes;
-  const auto add_places = [&](Recipe recipe) {
+  std::vector<PaddingRecipe> recipes;
+  const auto add_places = [&](PaddingRecipe recipe) {
     for (const std::vector<std::uint64_t>& chosen : choices) {
       recipe.cuts = chosen;
       for (const std::uint64_t place : PlacesBefore(chosen.front(), failing, outline)) {

@@ -9,7 +9,7 @@
 
 namespace splitcheck {
 
-struct Recipe {
+struct PaddingRecipe {
   enum class Filler {
     kRecords,
     kLetters,  // Inside a record.
@@ -29,10 +29,10 @@ struct Recipe {
 };
 
 // Those that make the most natural files first. `failing` has a single splitting.
-std::vector<Recipe> RecipesFor(Format& format, const Case& failing);
+std::vector<PaddingRecipe> RecipesFor(Format& format, const Case& failing);
 
 // Nothing if the format cannot take the padding.
-std::optional<Case> Padded(Format& format, const Case& failing, const Recipe& recipe,
+std::optional<Case> Padded(Format& format, const Case& failing, const PaddingRecipe& recipe,
                            std::uint64_t split_size);
 
 }  // namespace splitcheck

@@ -38,9 +38,9 @@ class Scaler {
     const std::uint64_t trial_size =
         std::min(scaling_.split_size,
                  std::bit_ceil(std::max<std::uint64_t>(4 * failing.content.size(), 4096)));
-    std::vector<Recipe> fail_otherwise;
-    std::optional<Recipe> first_passing;
-    for (const Recipe& recipe : RecipesFor(checker_.format(), failing)) {
+    std::vector<PaddingRecipe> fail_otherwise;
+    std::optional<PaddingRecipe> first_passing;
+    for (const PaddingRecipe& recipe : RecipesFor(checker_.format(), failing)) {
       if (Over()) break;
       const std::optional<Case> trial = Padded(checker_.format(), failing, recipe, trial_size);
       if (!trial) continue;
@@ -63,7 +63,7 @@ class Scaler {
       }
     }
     if (first_passing) fail_otherwise.push_back(*first_passing);
-    for (const Recipe& recipe : fail_otherwise) {
+    for (const PaddingRecipe& recipe : fail_otherwise) {
       if (!Over()) TryFullSize(failing, recipe);
     }
     return outcome_ ? std::move(*outcome_) : WhatWasTried(trial_size);
@@ -82,7 +82,7 @@ class Scaler {
     }
   }
 
-  void TryFullSize(const Case& failing, const Recipe& recipe) {
+  void TryFullSize(const Case& failing, const PaddingRecipe& recipe) {
     const std::optional<Case> padded =
         Padded(checker_.format(), failing, recipe, scaling_.split_size);
     if (!padded || scaling_.stop.stop_requested()) return;
