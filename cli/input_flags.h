@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "cli/commands.h"
 #include "splitcheck/properties/format.h"

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/chosen_reader.h"
 #include "cli/console.h"
 #include "splitcheck/properties/bytes_text.h"

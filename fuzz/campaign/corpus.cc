@@ -7,7 +7,6 @@
 #include "folders.h"
 #include "libfuzzer.h"
 #include "splitcheck/properties/files.h"
-#include "splitcheck/properties/probe.h"
 #include "splitcheck/properties/process_subject.h"
 #include "splitcheck/properties/render.h"
 #include "splitcheck/properties/search.h"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "fuzz/targets/raw.h"
 #include "splitcheck/properties/bytes_text.h"

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 #include <isa-l/crc64.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
 #include "splitcheck/properties/case_json.h"
 #include "splitcheck/properties/files.h"

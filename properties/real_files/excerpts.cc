@@ -7,7 +7,6 @@
 
 #include "splitcheck/properties/padding.h"
 #include "splitcheck/properties/text_options.h"
-#include "splitcheck/reader/plan.h"
 
 namespace splitcheck {
 namespace {

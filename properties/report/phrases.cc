@@ -99,12 +99,8 @@ std::string DescribeWritten(const WrittenRecords& written) {
 // An engine states its error first, and a stack trace ends with it, so both ends are kept.
 std::string Shortened(std::string_view message) {
   constexpr std::size_t kEndLines = 6;
-  std::vector<std::string_view> lines;
-  for (std::string_view rest = message; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    if (!line.empty()) lines.push_back(line);
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-  }
+  std::vector<std::string> lines = SplitAt(message, '\n');
+  std::erase(lines, "");
   if (lines.size() <= 3 * kEndLines) return std::string(message);
   return fmt::format("{}\n...{}, which --json gives...\n{}",
                      fmt::join(std::span(lines).first(kEndLines), "\n"),
@@ -165,6 +161,18 @@ std::optional<std::string> DraftTest(const Finding& finding) {
 }
 
 }  // namespace
+
+std::vector<std::string> SplitAt(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char byte : text) {
+    if (byte == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += byte;
+    }
+  }
+  return parts;
+}
 
 std::string BrokenRule(const Failure& failure, Drive drive) {
   constexpr std::array kWhat = {"The reader crashes",

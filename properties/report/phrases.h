@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "splitcheck/properties/report.h"
@@ -13,6 +14,9 @@ struct Fact {
   std::string text;        // May hold line feeds.
   bool is_copied = false;  // It is pasted elsewhere, so no line of it may be broken.
 };
+
+// At least one part.
+std::vector<std::string> SplitAt(std::string_view text, char separator);
 
 // The kind and the broken rule.
 std::string Heading(const Finding& finding, Drive drive);

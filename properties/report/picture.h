@@ -1,7 +1,6 @@
 // A failing case's bytes, divided where the reader is known to have been cut.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>

@@ -35,18 +35,6 @@ std::string Fill(std::string line, const std::vector<std::string>& words, std::s
   return text.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
 }
 
-std::vector<std::string> Split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char byte : text) {
-    if (byte == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += byte;
-    }
-  }
-  return parts;
-}
-
 std::vector<std::vector<std::string>> CellsOf(const Comparison& comparison) {
   std::vector<std::vector<std::string>> rows;
   const auto add = [&](const ComparisonRow& row) {
@@ -63,8 +51,8 @@ std::vector<std::vector<std::string>> CellsOf(const Comparison& comparison) {
 std::string Wrap(std::string_view lead, std::string_view text, std::size_t indent,
                  std::size_t width) {
   std::string lines;
-  for (const std::string& line : Split(text, '\n')) {
-    lines += Fill(lines.empty() ? std::string(lead) : std::string(indent, ' '), Split(line, ' '),
+  for (const std::string& line : SplitAt(text, '\n')) {
+    lines += Fill(lines.empty() ? std::string(lead) : std::string(indent, ' '), SplitAt(line, ' '),
                   indent, width);
   }
   return lines;
@@ -125,7 +113,7 @@ std::string DrawComparison(const Finding& finding, std::size_t width) {
     if (comparison.rows.empty()) return "";
     std::string table = DrawTable(CellsOf(comparison), 0);
     const auto fits = [&](const std::string& line) { return Columns(line) <= room; };
-    if (cell < kNarrowestCell + kStep || std::ranges::all_of(Split(table, '\n'), fits))
+    if (cell < kNarrowestCell + kStep || std::ranges::all_of(SplitAt(table, '\n'), fits))
       return table;
   }
 }

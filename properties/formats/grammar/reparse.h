@@ -1,7 +1,6 @@
 // Carries an edit of a text over to its derivation.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string_view>
 

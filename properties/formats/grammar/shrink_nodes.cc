@@ -1,5 +1,4 @@
 // Shrink steps that simplify nodes of the derivation.
-#include <algorithm>
 #include <memory>
 #include <set>
 #include <vector>

@@ -2,7 +2,6 @@
 // outlive them.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "editor.h"

@@ -1,7 +1,6 @@
 // The first stage: every short string over a few tokens, with every partition.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -1,7 +1,6 @@
 // A naive, split-blind parser: the oracle. It shares no code with the reference reader.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string_view>

@@ -10,7 +10,6 @@
 #include "splitcheck/properties/driver.h"
 #include "splitcheck/properties/model.h"
 #include "splitcheck/properties/quantities.h"
-#include "splitcheck/properties/readings.h"
 #include "splitcheck/properties/text_options.h"
 
 namespace splitcheck {

@@ -1,7 +1,6 @@
 #include "written_shrinking.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "splitcheck/properties/shrink_steps.h"

@@ -1,6 +1,5 @@
 // Readers of a small container: a header, then blocks. A block is a marker, a count, the length of
 // the rest, and that many records, each after its length. Numbers have three bytes.
-#include <stdexcept>
 
 #include "properties/mutants/reader_tables.h"
 
