@@ -80,7 +80,7 @@ class Check {
 
   Result<Exit> Run() {
     if (reader_.wants_list())
-      return ListReaders().and_then([](auto text) { return Conclude(text); });
+      return ListReaders().and_then([](const auto& text) { return Conclude(text); });
     if (grammar_ == "list") return Conclude(ListGrammars());
     if (grammar_ == "") return BadArgument("--grammar needs a name or a file");
     if (fail_stale_ && !known_path_) return BadArgument("--fail-stale needs --known");

@@ -32,6 +32,35 @@ CLI::callback_t AppendTo(std::vector<Word>& words) {
   };
 }
 
+// Runs the subcommand that the arguments name. It always ends by throwing, as CLI::App::parse may.
+[[noreturn]] void RunCommand(CLI::App& root, std::vector<std::string> arguments) {
+  std::ranges::for_each(arguments, Guard);
+  CLI::App* command = &root;
+  std::ptrdiff_t depth = 0;
+  for (; depth < std::ssize(arguments); ++depth) {
+    const std::vector<CLI::App*> named =
+        command->get_subcommands([&](CLI::App* one) { return one->check_name(arguments[depth]); });
+    if (named.empty()) break;
+    command = named.front();
+  }
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (dashes != arguments.end() && command->get_option_no_throw(kTrailingWord) != nullptr) {
+    // An adapter's own flags are no business of the parser's.
+    std::vector<std::string> words(dashes + 1, arguments.end());
+    if (words.empty()) throw CLI::ValidationError("`--` takes an adapter's command after it");
+    for (std::string& word : words) word.insert(0, kTrailingWord + std::string("=")) += '\0';
+    arguments.erase(dashes, arguments.end());
+    arguments.insert(arguments.begin() + depth, words.begin(), words.end());
+  } else if (dashes != arguments.end() &&
+             !command->get_options(&CLI::Option::get_positional).empty()) {
+    // The parser leaves a subcommand at `--`, unless it has a positional that is still unfilled.
+    command->add_option("after-dashes")->group("");
+  }
+  std::ranges::reverse(arguments);
+  root.parse(arguments);
+  throw CLI::RequiredError::Subcommand(1);
+}
+
 }  // namespace
 
 void AddRepeated(CLI::App& command, const std::string& name, const std::string& type,
@@ -84,32 +113,32 @@ void AddTrailing(CLI::App& command, std::vector<std::string>& words) {
   command.add_option(kTrailingWord, AppendTo(words))->take_all()->group("");
 }
 
-void RunCommand(CLI::App& root, std::vector<std::string> arguments) {
-  std::ranges::for_each(arguments, Guard);
-  CLI::App* command = &root;
-  std::ptrdiff_t depth = 0;
-  for (; depth < std::ssize(arguments); ++depth) {
-    const std::vector<CLI::App*> named =
-        command->get_subcommands([&](CLI::App* one) { return one->check_name(arguments[depth]); });
-    if (named.empty()) break;
-    command = named.front();
+int Main(std::vector<std::string> arguments) {
+  CLI::App root("Checks that a record reader's splits give every record exactly once.",
+                "splitcheck");
+  try {
+    root.set_version_flag("--version", "splitcheck " SPLITCHECK_VERSION);
+    root.require_subcommand(0, 1)->footer(
+        "Exit status: 0 passed, 1 a violation, 2 bad usage or input, 3 the adapter is broken,\n"
+        "4 little was tested or the run is incomplete; 130 interrupted.");
+    for (const auto add : {AddCheck, AddProbe, AddReplay, AddScale, AddMerge, AddExport, AddFuzz,
+                           AddCorpus, AddKnown, AddSplits, AddExplain, AddRead}) {
+      add(root);
+    }
+    RunCommand(root, std::move(arguments));
+  } catch (const CLI::RuntimeError& ended) {
+    return ended.get_exit_code();
+  } catch (const CLI::CallForVersion& version) {
+    return StatusOf(Conclude(std::string(version.what()) + '\n'));
+  } catch (const CLI::CallForHelp&) {
+    return StatusOf(Conclude(root.help()));
+  } catch (const CLI::ParseError& error) {
+    return StatusOf(BadArgument(std::string(error.what()) + " (see --help)"));
+  } catch (const std::bad_alloc&) {
+    return StatusOf(Fail(ErrorCause::kOutOfMemory, 0, "out of memory"));
+  } catch (const std::system_error& error) {
+    return StatusOf(Fail(ErrorCause::kIo, 0, error.what()));
   }
-  const auto dashes = std::ranges::find(arguments, "--");
-  if (dashes != arguments.end() && command->get_option_no_throw(kTrailingWord) != nullptr) {
-    // An adapter's own flags are no business of the parser's.
-    std::vector<std::string> words(dashes + 1, arguments.end());
-    if (words.empty()) throw CLI::ValidationError("`--` takes an adapter's command after it");
-    for (std::string& word : words) word.insert(0, kTrailingWord + std::string("=")) += '\0';
-    arguments.erase(dashes, arguments.end());
-    arguments.insert(arguments.begin() + depth, words.begin(), words.end());
-  } else if (dashes != arguments.end() &&
-             !command->get_options(&CLI::Option::get_positional).empty()) {
-    // The parser leaves a subcommand at `--`, unless it has a positional that is still unfilled.
-    command->add_option("after-dashes")->group("");
-  }
-  std::ranges::reverse(arguments);
-  root.parse(arguments);
-  throw CLI::RequiredError::Subcommand(1);
 }
 
 std::uint64_t UsableCores() {

@@ -38,9 +38,9 @@ void AddValue(CLI::App& command, const std::string& name, const std::string& typ
 
 // The same, for a `parse` that gives a Result of the value.
 template <typename T, typename Parse>
-void AddValue(CLI::App& command, const char* name, const char* type, T& value, Parse parse,
+void AddValue(CLI::App& command, const char* name, const char* type, T& value, const Parse& parse,
               const char* help) {
-  const auto store = [&value, parse](std::string_view text) {
+  const auto store = [&value, parse = parse](std::string_view text) {
     return parse(text).map([&](auto parsed) { value = std::move(parsed); });
   };
   AddValue(command, name, type, store, help);
@@ -58,8 +58,8 @@ CLI::Option* AddPositionals(CLI::App& command, const char* name,
 // Takes the words after `--`.
 void AddTrailing(CLI::App& command, std::vector<std::string>& words);
 
-// Runs the subcommand that the arguments name. It always ends by throwing, as CLI::App::parse may.
-[[noreturn]] void RunCommand(CLI::App& root, std::vector<std::string> arguments);
+// Runs the subcommand that the arguments name, and gives the exit status.
+int Main(std::vector<std::string> arguments);
 
 inline constexpr std::uint64_t kMostJobs = 1024;
 

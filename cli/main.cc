@@ -19,34 +19,8 @@ void RepairProcess() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  using namespace splitcheck;       // NOLINT(google-build-using-namespace)
-  using namespace splitcheck::cli;  // NOLINT(google-build-using-namespace)
   RepairProcess();
   // A closed pipe must end a run in good order, with its children and files removed.
   std::signal(SIGPIPE, SIG_IGN);
-  CLI::App root("Checks that a record reader's splits give every record exactly once.",
-                "splitcheck");
-  try {
-    root.set_version_flag("--version", "splitcheck " SPLITCHECK_VERSION);
-    root.require_subcommand(0, 1)->footer(
-        "Exit status: 0 passed, 1 a violation, 2 bad usage or input, 3 the adapter is broken,\n"
-        "4 little was tested or the run is incomplete; 130 interrupted.");
-    for (const auto add : {AddCheck, AddProbe, AddReplay, AddScale, AddMerge, AddExport, AddFuzz,
-                           AddCorpus, AddKnown, AddSplits, AddExplain, AddRead}) {
-      add(root);
-    }
-    RunCommand(root, {argv + 1, argv + argc});
-  } catch (const CLI::RuntimeError& ended) {
-    return ended.get_exit_code();
-  } catch (const CLI::CallForVersion& version) {
-    return StatusOf(Conclude(std::string(version.what()) + '\n'));
-  } catch (const CLI::CallForHelp&) {
-    return StatusOf(Conclude(root.help()));
-  } catch (const CLI::ParseError& error) {
-    return StatusOf(BadArgument(std::string(error.what()) + " (see --help)"));
-  } catch (const std::bad_alloc&) {
-    return StatusOf(Fail(ErrorCause::kOutOfMemory, 0, "out of memory"));
-  } catch (const std::system_error& error) {
-    return StatusOf(Fail(ErrorCause::kIo, 0, error.what()));
-  }
+  return splitcheck::cli::Main({argv + 1, argv + argc});
 }
