@@ -134,9 +134,7 @@ std::optional<std::string> CheckPrinting(std::string_view input) {
   std::u16string units;
   for (std::uint64_t i = 0; i <= knobs.limit / 32; ++i) units += UnitsOf(input, options.encoding);
   const std::string stored = Stored(units, options.encoding);
-  // The quote check knows a UTF-8 byte order mark by its last byte alone.
-  const bool false_mark = stored.find('\xBF', 2) == 2 && !stored.starts_with("\xEF\xBB");
-  const bool refuses = knobs.mode < 128 && !false_mark;
+  const bool refuses = knobs.mode < 128;
   const Printout expected = PrintNaively(units, options, refuses);
 
   const ScopedKernel kernel(knobs.failing_read % KernelNames().size());

@@ -7,21 +7,18 @@
 namespace splitcheck::internal {
 namespace {
 
-// The field separator is not among the options, so any usual one counts. `next` is the position
-// after `unit`.
-inline bool PrecedesField(const Framing& framing, Framing::Unit unit, std::uint64_t next) {
-  const auto ends = [&](std::string_view text) {
-    return !text.empty() && unit == framing.UnitAt(&text[text.size() - framing.unit_size]);
-  };
+// The field separator is not among the options, so any usual one counts.
+inline bool PrecedesField(const Framing& framing, Framing::Unit unit) {
+  const std::string_view delimiter = framing.delimiter;
   const int code = framing.CodeOf(unit);
   return code < ' ' || code == ',' || code == ';' || code == '|' || unit == framing.separator ||
-         ends(framing.delimiter) ||
-         (next == framing.byte_order_mark.size() && ends(framing.byte_order_mark));
+         (!delimiter.empty() &&
+          unit == framing.UnitAt(&delimiter[delimiter.size() - framing.unit_size]));
 }
 
 // A space that neither starts a field nor ends the start of one.
 bool IsPadding(const Framing& framing, Framing::Unit unit) {
-  return framing.CodeOf(unit) == ' ' && !PrecedesField(framing, unit, 0);
+  return framing.CodeOf(unit) == ' ' && !PrecedesField(framing, unit);
 }
 
 }  // namespace
@@ -30,14 +27,19 @@ std::optional<std::uint64_t> QuoteCheck::FindDisputedEnd(const Framing& framing,
                                                          std::uint64_t position) {
   const Kernel& kernel = ChosenKernel();
   const std::size_t unit_size = framing.unit_size;
+  const std::string_view mark = framing.byte_order_mark;
+  while (mark_bytes < mark.size() && mark_bytes >= position && mark_bytes - position < scanned.at &&
+         scanned.bytes[mark_bytes - position] == mark[mark_bytes]) {
+    ++mark_bytes;
+  }
   std::size_t at = 0;
   // Goes on to `end`, over units on which the readings agree. Only the last few matter.
   const auto pass_to = [&](std::size_t end) {
     for (std::size_t next = end; next > at; next -= unit_size) {
       const Framing::Unit last = framing.UnitAt(scanned.bytes + next - unit_size);
       if (IsPadding(framing, last)) continue;
-      at_field_start =
-          last == framing.quote ? !quoted : PrecedesField(framing, last, position + next);
+      const bool ends_mark = position + next == mark.size() && mark_bytes == mark.size();
+      at_field_start = last == framing.quote ? !quoted : ends_mark || PrecedesField(framing, last);
       break;
     }
     at = std::max(at, end);

@@ -108,6 +108,8 @@ TEST(StrayQuotes, AreRefusedOnlyIfTheyMoveARecordsEnd) {
     EXPECT_EQ(printed.totals.error().offset, 3 + rows.find('"'));
     EXPECT_EQ(printed.text, "ok\n");
   }
+  // These bytes only end as a byte order mark does.
+  EXPECT_FALSE(Print("a\xC2\xBF\"\nb\"", options).totals);
 }
 
 // The records before the first one on whose end the two readings differ, and whether there is one.

@@ -22,6 +22,8 @@ struct QuoteCheck {
   bool quoted = false;
   bool in_quoted_field = false;
   bool at_field_start = true;
+  std::uint8_t mark_bytes =
+      0;                    // How much of a byte order mark the file has been seen to start with.
   std::uint64_t stray = 0;  // The position of the quote at which the readings last parted.
 };
 
