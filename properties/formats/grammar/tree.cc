@@ -5,8 +5,6 @@
 
 namespace splitcheck::grammar {
 
-using Type = Step::Type;
-
 Tree::Tree(const Grammar& grammar, Steps steps)
     : grammar_(grammar), steps_(steps), places_(steps.size() + 1) {
   Place next;
@@ -14,12 +12,12 @@ Tree::Tree(const Grammar& grammar, Steps steps)
     const Step& step = steps[i];
     places_[i] = next;
     places_[i].end = i + 1;
-    if (step.type == Type::kLeaf) {
+    if (step.type == Step::Type::kLeaf) {
       next.offset += grammar.facts(step.symbol).simplest.bytes;
     } else if (!step.closes) {
       next.parent = i;
     }
-    if (step.type == Type::kLeaf || step.closes) {
+    if (step.type == Step::Type::kLeaf || step.closes) {
       const std::uint32_t node = step.closes ? next.parent : i;
       places_[node].end = i + 1;
       next.parent = places_[node].parent;
@@ -41,7 +39,7 @@ std::size_t Tree::StretchEnd(std::size_t start) const {
 }
 
 std::uint64_t Tree::ItemsIn(std::size_t child) const {
-  return steps_[child].type == Type::kRun ? steps_[child].value * ItemsOf(child) : 1;
+  return steps_[child].type == Step::Type::kRun ? steps_[child].value * ItemsOf(child) : 1;
 }
 
 std::size_t Tree::StepAt(std::uint64_t offset) const {
@@ -89,7 +87,7 @@ Derivation Tree::OpenedAt(std::span<const std::uint64_t> offsets) const {
       continue;
     }
     const std::size_t last = StretchEnd(i);
-    if (steps_[i].type == Type::kCore) {
+    if (steps_[i].type == Step::Type::kCore) {
       Append(closings.back(), opened);
       closings.pop_back();
       i = last;
@@ -99,7 +97,7 @@ Derivation Tree::OpenedAt(std::span<const std::uint64_t> offsets) const {
     std::set<std::uint64_t> bounds = {copies};
     for (const std::uint64_t copy : touched(i)) bounds.insert({copy, copy + 1});
     Steps close;
-    if (steps_[i].type == Type::kNest) {
+    if (steps_[i].type == Step::Type::kNest) {
       close = Between(end(last), end(i) - 1);
       for (const std::uint64_t copy : touched(end(last) - 1)) {
         bounds.insert({copies - copy - 1, copies - copy});
