@@ -1,6 +1,5 @@
 // Faults in who owns a record, in the arithmetic of ranges, and at the file's end.
 #include <algorithm>
-#include <atomic>
 #include <stdexcept>
 
 #include "text_reader.h"
@@ -71,7 +70,8 @@ struct FailsOnNothing : TextReader {
 
 struct WaitsForBytes : TextReader {
   void Run() override {
-    for (std::atomic<std::size_t> filled = 0; filled == 0;) filled = file.size() - start;
+    // Volatile, since a compiler may drop an endless loop that does nothing.
+    for (volatile std::size_t filled = 0; filled == 0;) filled = file.size() - start;
     TextReader::Run();
   }
 };
