@@ -231,7 +231,8 @@ std::optional<Case> LargeCase(const Input& input, Format& format) {
   double place = 0;
   for (const LargeShape& shape : shapes) place += shape.weight * byte(0) / 256;
   for (const LargeShape& shape : shapes) {
-    if ((place -= shape.weight) >= 0) continue;
+    place -= shape.weight;
+    if (place >= 0) continue;
     const auto past = std::ranges::upper_bound(shape.scales, std::min<int>(byte(1), kLargestScale));
     if (past == shape.scales.begin()) break;
     Random random(ByteChoices(input.body).Below(-1));

@@ -135,7 +135,7 @@ std::optional<std::uint64_t> RunStages(Checker& first, std::span<std::unique_ptr
   threads.clear();
 
   std::vector<std::optional<std::uint64_t>> covered;
-  for (Scheduler& scheduler : schedulers) covered.push_back(scheduler.CoveredLength());
+  std::ranges::transform(schedulers, std::back_inserter(covered), &Scheduler::CoveredLength);
   return std::ranges::min(covered);
 }
 

@@ -94,7 +94,7 @@ Case LayoutCase(Format& format, const TextSpace& space, std::uint64_t ordinal, R
   if (!Validate(options)) options = space.pinned_values;
   const Vocabulary vocabulary(options, space.dialect);
   const std::string end = vocabulary.Encoded(vocabulary.terminators().front());
-  const std::string letters(vocabulary.letters());
+  const std::string& letters = vocabulary.letters();
   const std::string first = vocabulary.Encoded(letters.substr(0, 2)) + end;
   Case file = TextFile(space, options, first + vocabulary.Encoded(letters.substr(2, 2)) + end);
 

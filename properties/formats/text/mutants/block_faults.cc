@@ -2,7 +2,6 @@
 #include <bzlib.h>
 
 #include <algorithm>
-#include <atomic>
 #include <optional>
 
 #include "text_reader.h"
@@ -123,7 +122,7 @@ struct StuckOnFalseMarker : BlockReader {
     const auto is_met_first = [&](std::size_t bit) {
       return start != 0 && bit / 8 >= start && bit / 8 < end && BlocksBefore(bit / 8) == first;
     };
-    for (std::atomic<bool> retry = true; retry;) {
+    for (volatile bool retry = true; retry;) {
       retry = std::ranges::any_of(blocks->false_marker_bits, is_met_first);
     }
     return first;
