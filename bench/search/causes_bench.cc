@@ -4,9 +4,11 @@
 //
 // With CASES, each run has that many cases in place of the default budget, and repeats exactly.
 // SEED also draws the 50 pairs. With WORD, only the readers whose name holds it are run.
+// A WORD such as 2/4 runs the second of every four.
 // It exits with 1 if fewer than 95% come out right.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <string>
 
@@ -27,11 +29,19 @@ void PrintEntries(const Report& report) {
   std::fflush(stdout);
 }
 
+bool IsChosen(const std::string& name, std::size_t index, const std::string& word) {
+  const std::size_t slash = word.find('/');
+  if (slash == std::string::npos) return name.find(word) != std::string::npos;
+  const std::uint64_t parts =
+      std::max<std::uint64_t>(ParseSize(word.substr(slash + 1)).value_or(1), 1);
+  return index % parts + 1 == ParseSize(word.substr(0, slash)).value_or(0);
+}
+
 bool RunSingles(const SearchConfig& config, const std::string& word) {
   std::size_t runs = 0;
   std::size_t right = 0;
-  for (const TestReader& reader : TestReaders()) {
-    if (!reader.faulty || reader.name.find(word) == std::string::npos) continue;
+  for (std::size_t index = 0; const TestReader& reader : TestReaders()) {
+    if (!reader.faulty || !IsChosen(reader.name, index++, word)) continue;
     const Report report = Search([&] { return reader.Make(); }, config).value();
     ++runs;
     right += report.findings.size() == 1 ? 1 : 0;
@@ -46,9 +56,9 @@ bool RunPairs(const SearchConfig& config, const std::string& word) {
   std::size_t runs = 0;
   std::size_t entries = 0;
   std::size_t listed = 0;
-  for (const MutantPair& pair : RandomPairs(50, config.seed)) {
+  for (std::size_t index = 0; const MutantPair& pair : RandomPairs(50, config.seed)) {
     const std::string name = pair.first->name + '+' + pair.second->name;
-    if (name.find(word) == std::string::npos) continue;
+    if (!IsChosen(name, index++, word)) continue;
     const PairResult result = SearchPair(pair, config);
     ++runs;
     entries += result.both_entries ? 1 : 0;

@@ -59,7 +59,7 @@ class Run:
         return self.command("check", "--json", "--seed", "1", "--cases", "30")
 
     def check_by_time(self):
-        """Two threads take turns at the adapter."""
+        """Several threads take turns at the adapter."""
         return self.command("check", "--json", "--seed", "1", "--budget", "0.2s")
 
     def file(self):

@@ -85,8 +85,10 @@ void Work(Checker& checker, SharedSubject* shared, Scheduler& scheduler, const S
                      cost.was_cut_short);
     if (shared != nullptr && triage.WouldShrink()) shared->Keep();
     triage.ShrinkSome(checker);
+    if (shared != nullptr) shared->BeginTurn();
     triage.CheckBehindCovered(checker, {NameOf(turn.stage())},
                               config.exhaustive_length.has_value());
+    if (shared != nullptr) shared->EndTurn();
     triage.ShrinkSamples(checker);
   }
   if (shared != nullptr) shared->EndTurn(), shared->Keep();
@@ -104,7 +106,7 @@ std::optional<std::uint64_t> RunStages(Checker& first, std::span<std::unique_ptr
   const bool shares = config.remote && !first.subject().capabilities().writes;
   const std::size_t on_one_schedule = shares ? 4 : 1;
   const bool overlaps = shares && subjects.size() == 1 && !config.max_cases;
-  const std::size_t workers = overlaps ? 2 : subjects.size();
+  const std::size_t workers = overlaps ? on_one_schedule : subjects.size();
   const std::size_t parts = DivideUp(workers, on_one_schedule);
 
   std::mutex subject_in_use;

@@ -40,7 +40,7 @@ struct SearchConfig {
   KnownFailures known;
   std::size_t jobs = 1;
   // The subjects are other processes, which may start at the same time. With one job and no
-  // `max_cases`, a second thread then makes the next cases while the subject reads.
+  // `max_cases`, other threads then make the next cases while the subject reads.
   bool remote = false;
   Shard shard;
 

@@ -63,7 +63,7 @@ TEST(Search, ShardsAndJobsDivideTheExhaustiveStageExactly) {
   EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), kStrings);
 }
 
-TEST(Search, TwoThreadsTakeTurnsAtOneRemoteSubjectAndMissNoString) {
+TEST(Search, ThreadsTakeTurnsAtOneRemoteSubjectAndMissNoString) {
   for (const std::size_t batch : {1, 16}) {
     std::atomic<int> readers = 0;
     std::set<std::thread::id> threads;
@@ -88,7 +88,7 @@ TEST(Search, TwoThreadsTakeTurnsAtOneRemoteSubjectAndMissNoString) {
                                         .remote = true})
                               .value();
     constexpr std::size_t kStrings = 1 + 3 + 9 + 27 + 81 + 243 + 729;
-    EXPECT_EQ(threads.size(), 2);
+    EXPECT_GT(threads.size(), 1);
     EXPECT_EQ(report.covered_length, 6);
     EXPECT_EQ(seen.size(), kStrings);
     EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), kStrings);
@@ -121,7 +121,7 @@ TEST(Search, ATurnThatWaitedPastTheEndIsNotCountedAsCovered) {
   }
 }
 
-TEST(Search, ShrinksWhatEitherThreadFindsInARemoteSubject) {
+TEST(Search, ShrinksWhatAnyThreadFindsInARemoteSubject) {
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
     const Report report =
         SearchOn("right-earlier",

@@ -13,12 +13,12 @@ SharedSubject::SharedSubject(Subject& inner, std::mutex& mutex, std::function<bo
 
 void SharedSubject::BeginTurn() {
   GiveBack();
-  turn_is_unsent_ = true;
+  in_turn_ = turn_is_unsent_ = true;
   waited_ = {};
 }
 
 double SharedSubject::EndTurn() {
-  turn_is_unsent_ = false;
+  in_turn_ = turn_is_unsent_ = false;
   return waited_.count();
 }
 
@@ -55,11 +55,10 @@ void SharedSubject::Read(const Request& request, Reply& reply) {
 }
 
 void SharedSubject::ReadAll(std::span<const Request> requests, std::span<Reply> replies) {
-  const bool is_turn = turn_is_unsent_;
   if (!MaySend(requests, replies)) return;
   inner_.ReadAll(requests, replies);
   const auto in_good_order = [](const Reply& reply) { return reply.outcome <= Outcome::kRefused; };
-  if (is_turn && std::ranges::all_of(replies, in_good_order)) GiveBack();
+  if (in_turn_ && std::ranges::all_of(replies, in_good_order)) GiveBack();
 }
 
 bool SharedSubject::Restart(std::chrono::duration<double> most) {

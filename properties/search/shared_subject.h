@@ -1,5 +1,5 @@
-// One worker's use of a subject that it shares with another. While one waits for replies, the other
-// makes its next cases and writes their files, so a subject in another process is never idle.
+// One worker's use of a subject that it shares with others. While one waits for replies, the rest
+// make their next cases and write their files, so a subject in another process is seldom idle.
 #pragma once
 
 #include <chrono>
@@ -39,6 +39,7 @@ class SharedSubject final : public Subject {
   std::unique_lock<std::mutex> lock_;
   const std::function<bool()> is_over_;
   bool impatient_ = false;
+  bool in_turn_ = false;
   bool turn_is_unsent_ = false;
   std::chrono::duration<double> waited_{0};
 };
