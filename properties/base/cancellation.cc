@@ -14,6 +14,8 @@ Cancellation::Cancellation(std::stop_token stop, Clock::time_point deadline)
 
 Cancellation::~Cancellation() { innermost = outer_; }
 
+void Cancellation::ForgetAll() { innermost = nullptr; }
+
 bool IsCancelled(std::uint64_t bytes) {
   constexpr std::uint64_t kBytesBetweenLooks = std::uint64_t{1} << 16;
   if (innermost == nullptr) return false;

@@ -19,6 +19,9 @@ class Cancellation {
   Cancellation& operator=(const Cancellation&) = delete;
   ~Cancellation();
 
+  // For a forked child, which outlives the scopes that it was started in.
+  static void ForgetAll();
+
  private:
   friend bool IsCancelled(std::uint64_t bytes);
 

@@ -14,6 +14,7 @@
 #include <cstring>
 #include <vector>
 
+#include "splitcheck/properties/cancellation.h"
 #include "splitcheck/properties/leftovers.h"
 
 namespace splitcheck {
@@ -177,6 +178,7 @@ Result<std::unique_ptr<Child>> Child::Fork(const std::function<void(int)>& serve
   setpgid(pid, pid);  // In both, so that neither depends on which runs first.
   if (pid == 0) {
     child.reset();
+    Cancellation::ForgetAll();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(its_err.get(), STDOUT_FILENO);
     dup2(its_err.get(), STDERR_FILENO);

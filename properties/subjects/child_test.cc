@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "splitcheck/properties/cancellation.h"
+
 namespace splitcheck {
 namespace {
 
@@ -19,6 +21,14 @@ std::unique_ptr<Child> Shell(const std::string& script) {
 bool IsAtDefault(int signal) {
   struct sigaction action = {};
   return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL;
+}
+
+TEST(Child, AForkedOneHasNoneOfItsParentsDeadlines) {
+  const Cancellation expired({}, Cancellation::Clock::now());
+  ASSERT_TRUE(IsCancelled(1 << 20));
+  const auto child = Child::Fork([](int) { _exit(IsCancelled(1 << 20) ? 1 : 7); }).value();
+  ASSERT_EQ(child->WaitForEnd(kLong), Child::Wait::kEnded);
+  EXPECT_EQ(child->exit_status(), 7);
 }
 
 TEST(Child, WritingToOneThatHasGoneRaisesNoSignalAndSetsNoHandler) {
