@@ -25,7 +25,9 @@ struct KeyParts {
   // Many files have these, and they only move a fault's bytes or give it something to spoil.
   void EraseCommonBytes() { Erase({"a comma", "a CR", "a byte order mark"}); }
 
-  bool NeedsMoreThanACut() const { return needs.size() > needs.count("split"); }
+  // A cut, or the edge of a buffer.
+  std::size_t Edges() const { return needs.count("split") + needs.count("buffer_size"); }
+  bool NeedsMoreThanEdges() const { return needs.size() > Edges(); }
 
   std::string_view harm;
   std::set<std::string_view> needs;
@@ -40,13 +42,18 @@ bool NeedsAnyCharacter(const std::string& key) {
 bool IsVariantOf(const std::string& key, const std::string& base) {
   KeyParts least(base);
   KeyParts more(key);
-  if (!least.NeedsMoreThanACut()) return false;
-  // Where a cut goes wrong with an ordinary delimiter, it is no news that it does with an odd one.
-  if (least.needs == std::set<std::string_view>{"delimiter", "split"}) {
+  if (!least.NeedsMoreThanEdges()) {
+    return more.harm == least.harm && least.needs.contains("buffer_size") &&
+           !more.NeedsMoreThanEdges() && std::ranges::includes(more.needs, least.needs);
+  }
+  // Where an edge goes wrong with an ordinary delimiter, it is no news that it does with an odd
+  // one.
+  if (least.needs.contains("delimiter") && least.needs.size() == least.Edges() + 1 &&
+      least.Edges() != 0) {
     more.Erase({"delimiter_overlaps_itself", "delimiter_first_byte_recurs", "delimiter_bytes"});
   }
   if (more.harm == kAnyHarm && least.harm != kAnyHarm) {
-    least.Erase({"split"});  // Such a key never names a cut.
+    least.Erase({"split", "buffer_size"});  // Such a key never names an edge.
   } else if (more.harm != least.harm) {
     return false;
   }
@@ -59,14 +66,14 @@ bool IsVariantOf(const std::string& key, const std::string& base) {
 
   KeyParts unusual = least;
   unusual.EraseCommonBytes();
-  if (unusual.NeedsMoreThanACut()) least = unusual;
+  if (unusual.NeedsMoreThanEdges()) least = unusual;
   if (!std::ranges::includes(more.needs, least.needs)) return false;
   more.EraseCommonBytes();
   more.Erase({"split"});
   // One message is better evidence than one kind of wrong records.
   if (more.harm.starts_with("error") || !least.needs.contains("codec"))
     more.Erase({"several_blocks"});
-  if (unusual.NeedsMoreThanACut()) more.Erase({"buffer_size"});
+  if (unusual.NeedsMoreThanEdges()) more.Erase({"buffer_size"});
   return std::ranges::includes(least.needs, more.needs);
 }
 

@@ -299,7 +299,9 @@ std::string CauseKey(Experiments& experiments, Failure failure) {
   }
   if (least.codec() != Codec::kNone && !rare) {
     names.emplace(Name(least.codec()));
-    if (least.layout != Layout{}) names.emplace("several_blocks");
+    // A large file fills several blocks of a codec that splits.
+    const bool fills_blocks = InfoOf(least.codec()).splits && least.content.size() > kLargeContent;
+    if (least.layout != Layout{} || fills_blocks) names.emplace("several_blocks");
   }
   // A large file reaches the edge of a buffer that no option has made small.
   if (least.content.size() > kLargeContent) names.emplace("buffer_size");

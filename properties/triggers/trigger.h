@@ -32,7 +32,7 @@ inline constexpr std::string_view kAnyHarm = "any harm";
 // Whether the cause needs a multi-byte character, and any will do.
 bool NeedsAnyCharacter(const std::string& key);
 
-// Whether the cause `key` needs what `base` does, which is more than a cut, and besides only what
+// Whether the cause `key` needs what `base` does, which is more than an edge, and besides only what
 // many files have: a cut, an edge of a buffer, commas, CRs or a byte order mark.
 bool IsVariantOf(const std::string& key, const std::string& base);
 

@@ -107,12 +107,15 @@ TEST(Causes, AVariantNeedsNothingUnusualBeyondItsBase) {
        {std::pair("records: a CR, a quote, split", "records: a quote"),
         {"any harm: a byte order mark, resume", "records: a CR, resume"},
         {"records: buffer_size, delimiter", "records: delimiter"},
+        {"records: buffer_size, split", "records: buffer_size"},
+        {"any harm: delimiter, delimiter_overlaps_itself", "records: buffer_size, delimiter"},
         {"records: bzip2, codec, max_line_length", "records: max_line_length, split"},
         {"any harm: delimiter, delimiter_overlaps_itself", "records: delimiter, split"}}) {
     EXPECT_TRUE(IsVariantOf(key, base)) << key;
   }
   for (const auto& [key, base] : {std::pair("records: a CR, split", "records: split"),
                                   {"records: a CR, buffer_size", "records: a CR"},
+                                  {"records: a CR, buffer_size", "records: buffer_size"},
                                   {"offsets: max_line_length", "records: max_line_length"},
                                   {"records: codec, gzip, several_blocks", "records: codec, gzip"},
                                   {"any harm: a NUL, a quote", "records: a quote"},
