@@ -294,7 +294,10 @@ std::vector<Fact> NextSteps(const Finding& finding) {
 std::vector<Fact> OtherSymptoms(const Finding& finding, Drive drive) {
   std::vector<Fact> facts;
   for (const Finding& symptom : finding.symptoms) {
-    std::string text = Heading(symptom, drive);
+    // Symptoms of one kind differ only in their triggers.
+    std::string text = symptom.trigger.empty() ? Heading(symptom, drive)
+                                               : fmt::format("{}: {}", Name(symptom.failure.kind),
+                                                             LegibleLine(symptom.trigger));
     for (const Settings* given :
          {&symptom.failure.failing.options, &symptom.failure.failing.settings}) {
       if (!given->empty()) text += " (" + DescribeOptions(*given) + ')';

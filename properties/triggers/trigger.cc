@@ -219,13 +219,18 @@ bool Mentions(const Json& rule, const std::string& pattern) {
          (pattern == kAnyCharacterPattern && all.find(R"([\xc2-\xf4])") != std::string::npos);
 }
 
-// The unusual bytes that the patterns so far leave out.
-Words DescribeOtherBytes(Format& format, const Case& failing, Json& rule) {
+// The unusual bytes that the patterns so far leave out, and the rare ones that `said` does.
+Words DescribeOtherBytes(Format& format, const Case& failing, const std::string& said, Json& rule) {
   Words words;
   Json patterns = rule.contains("content") ? Json::array({rule["content"]}) : Json::array();
   const bool has_place = rule.contains("before") || rule.contains("after");
   for (const Ingredient& ingredient : IngredientsOf(format, failing)) {
-    if (ingredient.kind != Ingredient::Kind::kBytes || Mentions(rule, ingredient.pattern)) continue;
+    if (ingredient.kind != Ingredient::Kind::kBytes) continue;
+    if (Mentions(rule, ingredient.pattern)) {
+      const bool is_unsaid = failing.format.empty() && said.find(ingredient.name) == said.npos;
+      if (ingredient.is_rare && is_unsaid) words.push_back(ingredient.name);
+      continue;
+    }
     if (!failing.format.empty() && has_place && !ingredient.is_rare) continue;
     patterns.push_back(ingredient.pattern);
     words.push_back(ingredient.name);
@@ -252,7 +257,7 @@ Trigger FindTrigger(Checker& checker, Failure& failure, const ShrinkLimits& limi
     words.clear();
   }
 
-  Words needs = DescribeOtherBytes(checker.format(), failing, rule);
+  Words needs = DescribeOtherBytes(checker.format(), failing, words, rule);
   const bool is_split = failing.splitting != Splitting(Cuts{});
   const bool names_cut = words.find(" cut") != std::string::npos && !words.starts_with("a file");
   if (is_split &&

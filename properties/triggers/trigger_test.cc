@@ -5,6 +5,7 @@
 
 #include "properties/mutants/pairs.h"
 #include "splitcheck/properties/formats.h"
+#include "splitcheck/properties/render.h"
 
 namespace splitcheck {
 namespace {
@@ -99,6 +100,8 @@ TEST(Causes, OtherSymptomsAreListedAndSaved) {
     kinds.insert(symptom.failure.kind);
     EXPECT_EQ(symptom.case_path, "saved");
   }
+  for (const Finding& symptom : report.findings[0].symptoms)
+    EXPECT_THAT(RenderText(report), HasSubstr(symptom.trigger.substr(0, 30)));
   EXPECT_THAT(kinds, testing::IsSupersetOf({FailureKind::kTorn, FailureKind::kDuplicated}));
 }
 
