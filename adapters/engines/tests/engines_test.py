@@ -412,7 +412,11 @@ class Spark(EngineTest):
         job = ["ci/spark-shards.py", "--shards", 3, "--splitcheck", COMMAND, "--out", out, "--json"]
         merged = json.loads(self.expect(1, *submit, *job, "--", *check, env=env))
         whole = json.loads(self.expect(1, COMMAND, "check", "--json", "--out", self.folder, *check))
-        self.assertEqual(merged["cases"], whole["cases"])
+        # The counts of cases differ, since each process also looks behind the fault that it finds.
+        self.assertEqual([merged["covered_length"], whole["covered_length"]], [5, 5])
+        self.assertGreaterEqual(merged["cases"], sum(3**length for length in range(6)))
+        causes = [[one["cause_key"] for one in report["failures"]] for report in (merged, whole)]
+        self.assertEqual(*causes)
         self.expect(1, COMMAND, "replay", merged["failures"][0]["case"], *check[2:])
 
 
