@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from measure import Bench, Command, expect, heading, judged, output_of, row
+from measure import Bench, Command, expect, heading, judged, output_of, probe_status, row
 from reading import printing
 
 
@@ -49,10 +49,7 @@ def adapters(bench: Bench) -> None:
         *["Adapter", "Its wait for requests, over its time at work", "Target"],
     )
     for name in ["beam", "hadoop"]:
-        probe = subprocess.run(
-            ["splitcheck", "probe", "--reader", name], capture_output=True, check=False
-        )
-        if probe.returncode != 0:
+        if probe_status(name) != 0:
             row(name, "does not start", "")
             continue
         # Known faults are passed over, as in CI.

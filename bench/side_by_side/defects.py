@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from measure import Bench, Command, heading, judged, row
+from measure import Bench, Command, heading, judged, probe_status, row
 
 ROOT = Path(__file__).parents[2]
 FINDINGS = ROOT / "corpus/findings"
@@ -53,11 +53,8 @@ def search(bench: Bench, reader: str, seed: int, *flags: str) -> Run:
 
 
 def listed_defects(reader: str) -> list[str]:
-    """None if the reader is not installed."""
-    probe = subprocess.run(
-        ["splitcheck", "probe", "--reader", reader], capture_output=True, check=False
-    )
-    if probe.returncode == 3:
+    """Empty if the reader is not installed."""
+    if probe_status(reader) == 3:
         return []
     return sorted(set(defects_of(reader, FINDINGS / reader).values()))
 

@@ -27,6 +27,11 @@ def output_of(command: Command) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def probe_status(reader: str) -> int:
+    probe = ["splitcheck", "probe", "--reader", reader]
+    return subprocess.run(probe, capture_output=True, check=False).returncode
+
+
 @dataclass(frozen=True)
 class Digest:
     size: int
